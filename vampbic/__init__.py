@@ -1,0 +1,58 @@
+"""Find where a recording changes.
+
+Names load on first use, so that importing the package costs nothing.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from vampbic.errors import AudioError, LabelError, OutputError, SettingsError, VampbicError
+from vampbic.methods import METHODS
+from vampbic.segmentation import Annotation, Curve, Segment, Segmentation
+
+if TYPE_CHECKING:
+    from vampbic.adapters import load, save
+    from vampbic.evaluation.comparison import compare
+    from vampbic.evaluation.metrics import Score, evaluate
+    from vampbic.evaluation.tuning import sweep, tune
+    from vampbic.pipeline import segment
+
+__version__ = "0.1.0"
+__all__ = [
+    "METHODS",
+    "Annotation",
+    "AudioError",
+    "Curve",
+    "LabelError",
+    "OutputError",
+    "Score",
+    "Segment",
+    "Segmentation",
+    "SettingsError",
+    "VampbicError",
+    "compare",
+    "evaluate",
+    "load",
+    "save",
+    "segment",
+    "sweep",
+    "tune",
+]
+
+_HOMES = {
+    "load": "adapters",
+    "save": "adapters",
+    "compare": "evaluation.comparison",
+    "Score": "evaluation.metrics",
+    "evaluate": "evaluation.metrics",
+    "sweep": "evaluation.tuning",
+    "tune": "evaluation.tuning",
+    "segment": "pipeline",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'vampbic' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"vampbic.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""Frames in, boundaries out: no files, no hosts, no printing."""

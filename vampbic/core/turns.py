@@ -1,0 +1,72 @@
+"""From labelled blocks to turns: exact boundaries, none too close, each with a confidence."""
+
+import heapq
+from dataclasses import dataclass
+
+import numpy as np
+
+from vampbic.arrays import Floats, Frames, Indices
+from vampbic.core import gaussian
+from vampbic.core.loudness import PER_SECOND
+from vampbic.core.runs import run_starts
+
+REACH = 2 * PER_SECOND  # How far a boundary may move.
+WITNESS = 4 * PER_SECOND  # How much of each side speaks for a boundary.
+
+
+@dataclass
+class Turns:
+    """Works on `labels`, the source of each frame, in place."""
+
+    frames: Frames
+    labels: Indices
+    models: Floats  # Of each source, counting τ frames as one.
+    prices: Floats  # Of a switch at each frame.
+
+    def refine(self) -> None:
+        """Move each boundary to its likeliest frame, and from there to the middle of a pause."""
+        edges = np.r_[run_starts(self.labels), len(self.labels)]
+        for k in range(1, len(edges) - 1):
+            before, after = self.labels[edges[k] - 1], self.labels[edges[k]]
+            low = max(edges[k] - REACH, edges[k - 1])
+            high = min(edges[k] + REACH, edges[k + 1])
+            stats = gaussian.statistics(self.frames, np.arange(low, high + 1))
+            gains = (stats @ (self.models[before] - self.models[after])).cumsum()
+            cut = int((gains[:-1] - self.prices[low + 1 : high]).argmax()) + 1
+            heard = np.r_[-1, np.flatnonzero(stats[:, 0]), high - low]
+            following = np.searchsorted(heard, cut)
+            middle = (heard[following - 1] + 1 + heard[following]) // 2
+            edges[k] = low + np.clip(middle, 1, high - low - 1)
+            self.labels[low : edges[k]], self.labels[edges[k] : high] = before, after
+
+    def absorb(self, start: int, stop: int, shortest: int) -> None:
+        """Give each turn that is too short to its likelier neighbour, the shortest first."""
+        edges = (start + np.r_[run_starts(self.labels[start:stop]), stop - start]).tolist()
+        ends = dict(zip(edges[:-1], edges[1:], strict=True))
+        starts = {end: first for first, end in ends.items()}
+        queue = sorted((end - first, first, end) for first, end in ends.items())
+        while len(ends) > 1 and queue[0][0] < shortest:
+            _, first, end = heapq.heappop(queue)
+            if ends.get(first) != end:
+                continue
+            choices = self.labels[[at for at in (first - 1, end) if start <= at < stop]]
+            label = choices[(self.models[choices] @ self._statistics(first, end)).argmax()]
+            self.labels[first:end] = label
+            if first > start and self.labels[first - 1] == label:
+                del ends[first]
+                first = starts[first]
+            if end < stop and self.labels[end] == label:
+                end = ends.pop(end)
+            ends[first], starts[end] = end, first
+            heapq.heappush(queue, (end - first, first, end))
+
+    def confidence(self, start: int, cut: int, stop: int) -> float:
+        """From the weaker side's evidence for its own source, against the price of a switch."""
+        contrast = self.models[self.labels[cut - 1]] - self.models[self.labels[cut]]
+        before = contrast @ self._statistics(max(start, cut - WITNESS), cut)
+        after = -contrast @ self._statistics(cut, min(stop, cut + WITNESS))
+        evidence = max(0.0, min(before, after))
+        return float(evidence / (evidence + self.prices[max(cut - 2, 0) : cut + 3].min()))
+
+    def _statistics(self, start: int, stop: int) -> Floats:
+        return np.asarray(gaussian.statistics(self.frames, np.array([start, stop]))[0])

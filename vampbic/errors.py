@@ -1,0 +1,32 @@
+"""The errors that a user can act on."""
+
+
+class VampbicError(Exception):
+    """The root of every error raised here. Its message names the cause."""
+
+
+class AudioError(VampbicError):
+    """Audio that is missing, broken or past a limit."""
+
+
+class LabelError(VampbicError):
+    """A label file that can't be read without guessing."""
+
+
+class SettingsError(VampbicError, ValueError):
+    """An unknown method, parameter or format, or a value out of range."""
+
+
+class OutputError(VampbicError):
+    """A result that can't be written, or would replace a file."""
+
+
+def describe(error: BaseException) -> str:
+    """One line for a user, whatever went wrong."""
+    if isinstance(error, VampbicError):
+        text = str(error)
+    elif isinstance(error, OSError) and error.strerror:
+        text = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    else:
+        text = f"{type(error).__name__}: {error}"
+    return " ".join(text.splitlines())

@@ -1,0 +1,65 @@
+"""Mel cepstra and mel bands, by Essentia."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from vampbic.arrays import Frames
+from vampbic.features.signal import RATE
+from vampbic.features.spectra import Spectra, algorithm, fft_size
+from vampbic.methods import Extraction
+
+BANDS = 40
+# The top edge stays under the roll-off of resamplers, so that the sample rate doesn't matter.
+RANGE = {"sampleRate": float(RATE), "lowFrequencyBound": 50.0, "highFrequencyBound": 7400.0}
+BLUR = 400.0  # Hz on either side: about the widest spacing of a voice's harmonics.
+
+
+def mfcc(wanted: Extraction) -> Spectra:
+    """c1 onwards, after the energy if that is wanted."""
+    cepstra = _cepstra(fft_size(wanted.window) // 2 + 1, wanted.coefficients + 1)
+
+    def describe(shape: Frames, level: Frames) -> Frames:
+        return with_energy(wanted, cepstra(shape)[:, 1:], level)
+
+    return Spectra(np.hamming, wanted.window, wanted.hop, describe)
+
+
+def voice(wanted: Extraction) -> Spectra:
+    """The level, then c0 onwards of a spectrum whose harmonics are blurred into its envelope.
+
+    Plain cepstra tell a singer's notes apart more than they tell singers apart.
+    """
+    bins = np.fft.rfftfreq(fft_size(wanted.window), 1 / RATE)
+    blur = np.maximum(0, 1 - np.abs(bins[:, None] - bins[::2]) / BLUR)
+    blur = (blur / blur.sum(axis=0)).astype(np.float32)
+    cepstra = _cepstra(blur.shape[1], wanted.coefficients)
+
+    def describe(shape: Frames, level: Frames) -> Frames:
+        frames = np.hstack([level, cepstra(shape @ blur)])
+        frames[:, 1:2] += 2 * BANDS**0.5 * level  # What c0 would be without the normalisation.
+        return frames
+
+    return Spectra(np.hanning, wanted.window, wanted.hop, describe)
+
+
+def mel(wanted: Extraction) -> Spectra:
+    """Mel band levels in dB."""
+    bins = fft_size(wanted.window) // 2 + 1
+    bands = algorithm("MelBands", inputSize=bins, numberBands=wanted.coefficients, **RANGE)
+
+    def describe(shape: Frames, level: Frames) -> Frames:
+        return np.asarray(10 * np.log10([bands(row) for row in np.sqrt(shape)]) + level)
+
+    return Spectra(np.hamming, wanted.window, wanted.hop, describe)
+
+
+def with_energy(wanted: Extraction, frames: Frames, level: Frames) -> Frames:
+    return np.hstack([level, frames]) if wanted.energy else frames
+
+
+def _cepstra(bins: int, count: int) -> Callable[[Frames], Frames]:
+    compute = algorithm(
+        "MFCC", inputSize=bins, numberBands=BANDS, numberCoefficients=count, **RANGE
+    )
+    return lambda power: np.array([compute(row)[1] for row in np.sqrt(power)])

@@ -1,0 +1,17 @@
+"""Limits on input, well above real use."""
+
+from vampbic.errors import AudioError
+
+LONGEST = 100 * 3600.0
+RATES = (100, 1_536_000)
+CHANNELS = 64
+LABEL_BYTES = 64 << 20
+
+
+def check_audio(rate: float, channels: int, duration: float) -> None:
+    if not RATES[0] <= rate <= RATES[1]:
+        raise AudioError(f"the sample rate, {rate} Hz, is outside {RATES[0]} to {RATES[1]} Hz")
+    if channels > CHANNELS:
+        raise AudioError(f"{channels} channels is past the limit of {CHANNELS}")
+    if duration > LONGEST:
+        raise AudioError(f"the audio is longer than the limit of {LONGEST / 3600:g} hours")

@@ -1,0 +1,135 @@
+"""Blocks in, Segmentation out: the one path for the library, the command line and the plugin."""
+
+import importlib
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from threadpoolctl import ThreadpoolController
+
+from vampbic.audio import Block, array_blocks, read_blocks, read_header
+from vampbic.core.changes import Changes
+from vampbic.errors import AudioError, SettingsError
+from vampbic.features import Recording, extract
+from vampbic.methods import DEFAULT, METHODS, VOICE, Extraction, Method, Settings, find_method
+from vampbic.prefetch import prefetched_blocks
+from vampbic.segmentation import Curve, Segment, Segmentation, source_name
+
+Progress = Callable[[float], None]
+WORTH_A_PROCESS = 300.0  # Seconds of audio.
+
+# The matrices here are small, and BLAS's own threads would only spin beside ours.
+_one_blas_thread = partial(ThreadpoolController().limit, limits=1, user_api="blas")
+
+
+def segment(
+    audio: str | os.PathLike[str] | ArrayLike,
+    *,
+    sample_rate: int | None = None,
+    method: str = DEFAULT,
+    progress: Progress | None = None,
+    **parameters: Any,
+) -> Segmentation:
+    """Find where a recording changes.
+
+    `audio` is a file, or samples with their `sample_rate`. `progress` is called with the share of
+    a file that has been read. The other keywords are the method's parameters.
+
+    >>> tone = np.sin(np.arange(48000) / 5)
+    >>> [part.label for part in segment(np.r_[tone, 0 * tone], sample_rate=16000)]
+    ['A', 'silence']
+    """
+    chosen = find_method(method)
+    settings = chosen.settings(parameters)
+    if not isinstance(audio, str | os.PathLike):
+        if sample_rate is None:
+            raise SettingsError("samples need their sample_rate")
+        return segment_blocks(array_blocks(audio, sample_rate), chosen, settings)
+    if sample_rate is not None:
+        raise SettingsError("sample_rate is for samples; a file states its own")
+    path = Path(audio)
+    recording = read_recording(path, chosen.needs(settings), int(settings["channel"]), progress)
+    return replace(analyse(recording, chosen, settings), source=path.absolute())
+
+
+def segment_blocks(blocks: Iterable[Block], method: Method, settings: Settings) -> Segmentation:
+    with _one_blas_thread():
+        recording = extract(blocks, method.needs(settings), int(settings["channel"]))
+    return analyse(recording, method, settings)
+
+
+def read_recording(
+    path: Path, wanted: Iterable[Extraction], channel: int = 0, progress: Progress | None = None
+) -> Recording:
+    """A file's frames, which can be analysed with any settings that need no others."""
+
+    def reported(blocks: Iterable[Block]) -> Iterator[Block]:
+        seconds = 0.0
+        for block in blocks:
+            yield block
+            seconds += block.samples.shape[1] / block.rate
+            if progress and duration:
+                progress(min(seconds / duration, 1))
+
+    try:
+        duration = read_header(path).duration
+        read = prefetched_blocks if duration > WORTH_A_PROCESS else read_blocks
+        with closing(read(path)) as blocks, _one_blas_thread():
+            return extract(reported(blocks), wanted, channel)
+    except AudioError as error:
+        raise AudioError(f"{path}: {error}") from None
+
+
+def analyse(recording: Recording, method: Method, settings: Settings) -> Segmentation:
+    with _one_blas_thread():
+        origin, hop, found = _changes(recording, method, settings)
+        edges = np.r_[0, np.round(origin + found.boundaries * hop, 6), recording.duration]
+        sources = found.sources if found.sources is not None else _sources(recording, edges)
+    order = {-1: -1}
+    names = [source_name(order.setdefault(int(source), len(order) - 1)) for source in sources]
+    confidences = [None, *found.confidences.round(4).tolist()]
+    segments = tuple(map(Segment, edges[:-1].tolist(), edges[1:].tolist(), names, confidences))
+    curve = Curve(origin, found.curve_step * hop, tuple(found.curve.round(4).tolist()))
+    return Segmentation(segments, recording.sample_rate, None, method.name, settings, curve)
+
+
+def _changes(recording: Recording, method: Method, settings: Settings) -> tuple[float, float, Changes]:
+    """The time of frame 0, the time between frames, and what the method finds."""
+    from vampbic.core.series import Series
+
+    module, name = method.code.split(".")
+    find = getattr(importlib.import_module(f"vampbic.core.{module}"), name)
+    own = {key: value for key, value in settings.items() if key not in _NOT_FOR_THE_CORE}
+    needs = method.needs(settings)
+    if "features" not in settings:
+        origin, frames = recording.whole(needs)
+        return origin, VOICE.hop, find(*frames, **own)
+    hop = recording.hop(needs[1])
+    series = Series(recording.frames[needs[1]], hop, float(settings["ridge"]), bool(settings["scaled"]))
+    return recording.start, hop, find(series, **own)
+
+
+_NOT_FOR_THE_CORE = {
+    *("channel", "as_published", "scaled", "ridge", "model"),
+    *("features", "coefficients", "frame", "hop", "energy", "derivatives"),
+}
+
+
+def _sources(recording: Recording, edges: np.ndarray) -> np.ndarray:
+    """For a method that finds only boundaries: the source that fills most of each segment."""
+    auto = METHODS["auto"]
+    origin, hop, found = _changes(recording, auto, auto.settings({}))
+    assert found.sources is not None
+    changes = origin + found.boundaries * hop
+    sources = []
+    for start, end in zip(edges[:-1], edges[1:], strict=True):
+        first, last = np.searchsorted(changes, [start, end])
+        lengths = np.diff([start, *changes[first:last], end])
+        sources.append(np.bincount(found.sources[first : last + 1] + 1, lengths).argmax() - 1)
+    return np.array(sources)

@@ -1,0 +1,98 @@
+"""Frozen values in seconds."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+Value = bool | int | float | str
+SILENCE = "silence"
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A labelled span, or a point where `start == end`.
+
+    `confidence`, from 0 to 1, is that of the boundary at which the segment starts.
+    """
+
+    start: float
+    end: float
+    label: str = ""
+    confidence: float | None = None
+
+    @property
+    def duration(self) -> float:
+        return self.end - self.start
+
+
+@dataclass(frozen=True)
+class Curve:
+    """How much the sound changes: a value every `step` seconds from `start`."""
+
+    start: float = 0.0
+    step: float = 0.1
+    values: tuple[float, ...] = field(default=(), repr=False)
+
+    @property
+    def times(self) -> list[float]:
+        return [self.start + index * self.step for index in range(len(self.values))]
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """Any spans and points, gaps and overlaps included, and what is known of their recording."""
+
+    segments: tuple[Segment, ...]
+    sample_rate: int | None = None
+    source: Path | None = None
+
+    def __iter__(self) -> Iterator[Segment]:
+        return iter(self.segments)
+
+    def __len__(self) -> int:
+        return len(self.segments)
+
+    def __getitem__(self, index: int) -> Segment:
+        return self.segments[index]
+
+    @property
+    def duration(self) -> float:
+        """Where the last segment ends."""
+        return max((part.end for part in self), default=0.0)
+
+    @property
+    def boundaries(self) -> list[float]:
+        """The times after 0 at which a segment starts."""
+        return sorted({part.start for part in self if part.start > 0})
+
+    def points(self) -> "Annotation":
+        """Each boundary as a point, with the label of what it starts."""
+        marks = (
+            Segment(part.start, part.start, part.label, part.confidence)
+            for part in self
+            if part.start > 0 or part.duration == 0
+        )
+        return Annotation(tuple(marks), self.sample_rate, self.source)
+
+
+@dataclass(frozen=True)
+class Segmentation(Annotation):
+    """Segments that tile a recording, with the settings that found them."""
+
+    method: str = ""
+    parameters: Mapping[str, Value] = field(default_factory=dict, hash=False)
+    curve: Curve = Curve()
+
+
+def source_name(number: int) -> str:
+    """A, B, … Z, AA, AB, … for 0, 1, …; a negative number is silence."""
+    if number < 0:
+        return SILENCE
+    rest, letter = divmod(number, 26)
+    return (source_name(rest - 1) if rest else "") + chr(ord("A") + letter)
+
+
+def label_numbers(annotation: Annotation) -> dict[str, int]:
+    """Labels numbered from 1 as they appear, to colour them by. Silence is 0."""
+    labels = dict.fromkeys([SILENCE, *(part.label for part in annotation)])
+    return {label: number for number, label in enumerate(labels)}
