@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from vampbic.arrays import Samples
 from vampbic.containers import is_cut_short, ogg_links
 from vampbic.errors import AudioError
 from vampbic.limits import check_audio
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from av.audio.stream import AudioStream
 
 BLOCK = 1 << 16
+LOUDEST = 1e12  # Far past any scale that audio is stored at; the power of more would overflow.
 
 # Only containers that hold their own sound: a playlist would open other files or the network.
 CONTAINERS = (
@@ -45,8 +47,17 @@ class Header:
 
 
 def read_header(path: Path) -> Header:
-    with _opened(_address(path)) as stream:
+    with naming(path), _opened(_address(path)) as stream:
         return _header(stream)
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Puts the file's name in front of what is wrong with it."""
+    try:
+        yield
+    except AudioError as error:
+        raise AudioError(f"{path}: {error}") from None
 
 
 def read_blocks(path: Path) -> Generator[Block]:
@@ -84,6 +95,19 @@ def array_blocks(samples: ArrayLike, rate: int) -> Iterator[Block]:
     check_audio(rate, len(array), array.shape[1] / max(rate, 1))
     for start in range(0, array.shape[1], BLOCK):
         yield Block(array[:, start : start + BLOCK], rate)
+
+
+def as_floats(stored: np.ndarray) -> Samples:
+    """A copy with full scale at 1, and zeros for NaN and infinity."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        samples = stored.astype(np.float32, order="C")
+    if stored.dtype.kind != "f":
+        samples *= 2.0 ** (1 - 8 * stored.itemsize)
+        if stored.dtype.kind == "u":
+            samples -= 1
+    elif not -LOUDEST < samples.min() <= samples.max() < LOUDEST:
+        samples[~(np.abs(samples) < LOUDEST)] = 0
+    return samples
 
 
 def _address(path: Path) -> str:

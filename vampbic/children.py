@@ -40,9 +40,15 @@ def running(module: str, *arguments: str) -> Iterator[Child]:
     try:
         yield child
     finally:
-        child.kill()
-        with suppress(OSError), child:
-            pass
+        stop(child)
+
+
+def stop(child: Child) -> int:
+    """Kill the child, close its pipes, and give its exit status."""
+    child.kill()
+    with suppress(BrokenPipeError), child:
+        pass
+    return child.wait()
 
 
 def send(child: Child, item: object) -> None:
@@ -61,7 +67,7 @@ class Parent:
     def __init__(self) -> None:
         self.output = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)
-        threading.Thread(target=_exit_with, args=(os.getppid(),), daemon=True).start()
+        exit_with_parent()
 
     def send(self, item: object) -> None:
         try:
@@ -80,7 +86,12 @@ def _write(pipe: IO[bytes], item: object) -> None:
     pipe.flush()
 
 
-def _exit_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.2)
-    os._exit(1)
+def exit_with_parent() -> None:
+    parent = os.getppid()
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from typing import Any
 
 from vampbic.errors import SettingsError
@@ -37,7 +38,11 @@ class Method:
     summary: str
     code: str
     parameters: tuple[Parameter, ...]
-    extra: str = ""  # The optional part of the package that it needs.
+    modules: tuple[str, ...] = ()  # What it needs beyond the base install.
+
+    @property
+    def installed(self) -> bool:
+        return all(find_spec(module) for module in self.modules)
 
     def settings(self, given: Mapping[str, Any]) -> Settings:
         """Every parameter's value: those given, checked, and defaults for the rest."""
@@ -171,7 +176,7 @@ _METHODS = (
         "For unedited interviews, calls and meetings. Adds a neural model to auto.",
         "conversation.conversation",
         (*_CONTROLS, Parameter("model", "", "A local copy of the model.", in_plugin=False)),
-        extra="neural",
+        modules=("onnxruntime", "huggingface_hub"),
     ),
     Method(
         "dcap",

@@ -34,6 +34,12 @@ class Parameter:
         whole = "a whole number from " if isinstance(self.default, int) else ""
         return f"{whole}{self.low:g} to {self.high:g} {self.unit}".strip()
 
+    @property
+    def usual(self) -> str:
+        if isinstance(self.default, str):
+            return self.default or "none"
+        return ("no", "yes")[self.default] if isinstance(self.default, bool) else f"{self.default:g}"
+
     def parse(self, value: Any) -> Value:
         """The value in this parameter's type, from a number or from text."""
         parsed = self._convert(value)

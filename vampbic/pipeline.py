@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from threadpoolctl import ThreadpoolController
 
-from vampbic.audio import Block, array_blocks, read_blocks, read_header
+from vampbic.audio import Block, array_blocks, naming, read_blocks, read_header
 from vampbic.core.changes import Changes
-from vampbic.errors import AudioError, SettingsError
+from vampbic.errors import SettingsError
 from vampbic.features import Recording, extract
 from vampbic.methods import DEFAULT, METHODS, VOICE, Extraction, Method, Settings, find_method
 from vampbic.prefetch import prefetched_blocks
@@ -58,10 +58,14 @@ def segment(
     return replace(analyse(recording, chosen, settings), source=path.absolute())
 
 
-def segment_blocks(blocks: Iterable[Block], method: Method, settings: Settings) -> Segmentation:
+def segment_blocks(
+    blocks: Iterable[Block], method: Method, settings: Settings, padding: float = 0.0
+) -> Segmentation:
+    """Up to `padding` seconds of the zeros at the end are taken not to be the recording's."""
     with _one_blas_thread():
         recording = extract(blocks, method.needs(settings), int(settings["channel"]))
-    return analyse(recording, method, settings)
+    duration = max(recording.stop, recording.duration - padding)
+    return analyse(replace(recording, duration=duration), method, settings)
 
 
 def read_recording(
@@ -77,20 +81,28 @@ def read_recording(
             if progress and duration:
                 progress(min(seconds / duration, 1))
 
-    try:
-        duration = read_header(path).duration
-        read = prefetched_blocks if duration > WORTH_A_PROCESS else read_blocks
-        with closing(read(path)) as blocks, _one_blas_thread():
-            return extract(reported(blocks), wanted, channel)
-    except AudioError as error:
-        raise AudioError(f"{path}: {error}") from None
+    duration = read_header(path).duration
+    read = prefetched_blocks if duration > WORTH_A_PROCESS else read_blocks
+    with naming(path), closing(read(path)) as blocks, _one_blas_thread():
+        return extract(reported(blocks), wanted, channel)
 
 
-def analyse(recording: Recording, method: Method, settings: Settings) -> Segmentation:
+def warm_up(method: Method, **parameters: Any) -> None:
+    """Load, or compile, every kernel that the method uses."""
+    noise = np.random.default_rng(0).normal(size=8 * 16000)
+    segment(np.r_[noise, np.diff(noise), noise], sample_rate=16000, method=method.name, **parameters)
+
+
+def analyse(
+    recording: Recording, method: Method, settings: Settings, labelled: bool = True
+) -> Segmentation:
+    """Without `labelled`, a method that finds only boundaries is spared the clustering."""
     with _one_blas_thread():
         origin, hop, found = _changes(recording, method, settings)
         edges = np.r_[0, np.round(origin + found.boundaries * hop, 6), recording.duration]
-        sources = found.sources if found.sources is not None else _sources(recording, edges)
+        sources = found.sources
+        if sources is None:
+            sources = _sources(recording, edges) if labelled else np.arange(len(edges) - 1)
     order = {-1: -1}
     names = [source_name(order.setdefault(int(source), len(order) - 1)) for source in sources]
     confidences = [None, *found.confidences.round(4).tolist()]

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -47,15 +48,15 @@ def auto(
     eagerness = 4.0 ** (2 * sensitivity - 1)
     scenes = _Scenes(frames, level, kept, eagerness, inform)
     found = scenes.label(1, sources or None)
-    if len(found.models) < sources:
+    if found.sources.max() + 1 < sources:
         found = scenes.label(sources, sources)
 
     nearest = np.searchsorted(kept, np.arange(len(frames))).clip(max=len(kept) - 1)
-    turns = Turns(frames, found.labels[nearest], found.models, found.prices[nearest])
+    turns = replace(found, labels=found.labels[nearest], prices=found.prices[nearest])
     turns.refine()
     for start, stop in true_runs(~silent):
         turns.absorb(start, stop, least)
-    labels = np.where(silent, -1, turns.labels)
+    labels = np.where(silent, -1, turns.sources[turns.labels])
 
     edges = np.r_[run_starts(labels), len(labels)]
     confidences = [
@@ -85,21 +86,19 @@ class _Scenes:
             return cluster(scene, self.eagerness, fewest, most), scene.frame_prices, scene.tau
 
         whole = gaussian.statistics(self.frames, np.array([0, len(self.frames)]))[0]
-        register, totals = Register(whole), []
-        labels, prices, taus = [], [], []
+        register = Register(whole)
+        labels, sources, stats, models, prices = [], [], [], [], []
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-            for part, result in zip(self.parts, pool.map(analyse, self.parts), strict=True):
+            results = pool.map(analyse, self.parts)
+            for part, (clusters, scene_prices, tau) in zip(self.parts, results, strict=True):
                 blocks = block_statistics(self.frames[part])
-                numbers = register.identify(blocks, result[0])
-                totals.append((gaussian.pooled(blocks, result[0]), _images(result[0], numbers)))
-                labels.append(numbers.repeat(BLOCK)[: len(part)])
-                prices.append(result[1])
-                taus.append(result[2])
-        stats = gaussian.pooled(*map(np.concatenate, zip(*totals, strict=True)))
-        groups = reduced(stats, most) if most else np.arange(len(stats))
-        models = source_models(gaussian.pooled(stats, groups), whole) / np.mean(taus)
-        return Turns(self.frames, groups[np.concatenate(labels)], models, np.concatenate(prices))
-
-
-def _images(labels: Indices, numbers: Indices) -> Indices:
-    return np.asarray(numbers[np.unique(labels, return_index=True)[1]])
+                labels.append(clusters.repeat(BLOCK)[: len(part)] + sum(map(len, sources)))
+                sources.append(register.identify(blocks, clusters))
+                stats.append(gaussian.pooled(blocks, clusters))
+                models.append(source_models(stats[-1], stats[-1].sum(axis=0)) / tau)
+                prices.append(scene_prices)
+        turns = Turns(self.frames, *map(np.concatenate, (labels, sources, models, prices)))
+        if most:
+            groups = reduced(gaussian.pooled(np.vstack(stats), turns.sources), most)
+            turns.sources = groups[turns.sources]
+        return turns

@@ -1,85 +1,91 @@
 """Which pieces of a scene come from one source."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from vampbic.arrays import Floats, Indices
+from vampbic.arrays import Floats, Indices, Mask
 from vampbic.core import gaussian
+from vampbic.core.loudness import PER_SECOND
 from vampbic.core.runs import renumbered, run_starts
 from vampbic.core.scene import RIDGE, Scene, source_models
 
 MOST = 12  # Clusters with which resegmentation starts.
 CELL = 25  # Frames: about two syllables.
 FOLD = 150  # Frames that are held out of a model together.
-LONG_TURN = 20.0  # Seconds, past which a turn's length proves little more.
-PAUSE_WEIGHT = 1.8
-DISTINCT = 8.0
+LONG_TURN = 5.0  # Seconds, past which a turn's length proves nothing more.
+PAUSE_WEIGHT = 1.5
+DISTINCT = 7.0
+MODE = "a"
+WT = [2 / 3, 1 / 3, 1 / 3, 1 / 6]
 
 
 def cluster(scene: Scene, eagerness: float, fewest: int = 1, most: int | None = None) -> Indices:
     """The source of each block: merge and resegment until every two clusters are distinct."""
-    kept = None
-    for labels in merges(scene, max(MOST, 2 * fewest)):
-        count = labels.max() + 1
-        if count < fewest and kept is not None:
-            return kept
-        if count <= fewest:
+    labels = merged(scene, scene.partition(), max(MOST, 2 * fewest))
+    while labels.max() >= fewest:
+        moved = scene.resegmented(labels, HASTE)
+        labels = moved if moved.max() + 1 >= fewest else labels
+        count = int(labels.max()) + 1
+        if count == fewest:
             break
-        if count <= (most or count) and distinctness(scene, labels).min() > DISTINCT / eagerness:
-            break
-        kept = labels
-    return labels
+        doubtful = distinctness(scene, labels) < DISTINCT / eagerness
+        if not doubtful.any():
+            if count <= (most or count):
+                break
+            doubtful[:] = True
+        if MODE == "b":
+            doubtful = doubtful.any(axis=0) | doubtful.any(axis=0)[:, None]
+        if MODE == "all":
+            doubtful[:] = True
+        labels = merged(scene, labels, count - 1, doubtful)
+    final = scene.resegmented(labels)
+    return final if final.max() + 1 >= fewest else labels
 
+HASTE = 0.6
 
-def merges(scene: Scene, most: int = MOST) -> Iterator[Indices]:
-    """Ever fewer clusters, down to one. The two that share the most links merge first."""
-    labels = scene.partition()
-    while True:
-        seen, chance = scene.links.tallies(labels)
-        alive = np.ones(len(seen), bool)
-        for _ in range(len(seen) - most):
-            affinity = scene.links.affinity(seen, chance) * np.outer(alive, alive)
-            np.fill_diagonal(affinity, 0)
-            a, b = divmod(int(affinity.argmax()), len(seen))
-            for table in (seen, chance):
-                table[a] += table[b]
-                table[:, a] += table[:, b]
-            labels, alive[b] = np.where(labels == b, a, labels), False
-        labels = scene.resegmented(renumbered(labels))
-        yield labels
-        most = int(labels.max())
-        if not most:
-            return
+def merged(scene: Scene, labels: Indices, count: int, allowed: Mask | bool = True) -> Indices:
+    """Merge down to `count` clusters, always the allowed two that share the most links."""
+    seen, chance = scene.links.tallies(labels)
+    open_ = ~np.eye(len(seen), dtype=bool) & allowed
+    for _ in range(len(seen) - count):
+        a, b = divmod(int((scene.links.affinity(seen, chance) * open_).argmax()), len(seen))
+        for table in (seen, chance):
+            table[a] += table[b]
+            table[:, a] += table[:, b]
+        open_[b] = open_[:, b] = False
+        labels = np.where(labels == b, a, labels)
+    return renumbered(labels)
 
 
 def distinctness(scene: Scene, labels: Indices) -> Floats:
     """For each two clusters, the evidence that one ordinary turn gives of two sources.
 
     BIC's evidence grows with the recording, and in the end splits one voice by vowel or register.
-    This doesn't: it asks how far apart the clusters are, how reliably unseen cells tell them
-    apart, how long they hold the floor, and whether they take over in pauses.
+    This doesn't. It asks how reliably unseen cells tell the clusters apart, how long each holds
+    the floor, what ΔBIC gains on a single observation, and whether they take over in pauses.
     """
-    return np.exp(terms(scene, labels) @ np.array([1, 0.5, 1.1, -1, PAUSE_WEIGHT]))
-
-
-def terms(scene, labels):
     stats = gaussian.pooled(scene.blocks, labels)
     sizes, starts = np.maximum(stats[:, 0], 1), run_starts(labels)
     a, b = np.triu_indices(len(stats), 1)
 
+    turns = np.minimum(sizes / PER_SECOND / np.bincount(labels[starts]), LONG_TURN)
+    turn, share = np.minimum(turns[a], turns[b]), np.minimum(sizes[a], sizes[b]) / sizes.sum()
     shapes = stats / sizes[:, None]
-    divergence = np.maximum(gaussian.glr(shapes[a], shapes[b], RIDGE), 1e-9)
-    turns = sizes / 50 / np.bincount(labels[starts])
-    turn = 1 / (1 / np.minimum(turns[a], turns[b]) + 1 / LONG_TURN)
+    gain = np.maximum(gaussian.glr(shapes[a], shapes[b], RIDGE), 0)
 
+    # One made-up switch in a middling pause steadies the mean of a few.
     switches, depths = np.zeros((2, len(stats), len(stats)))
     pairs = labels[starts[1:] - 1], labels[starts[1:]]
     np.add.at(switches, pairs, 1)
     np.add.at(depths, pairs, scene.pauses[starts[1:]])
     pause = ((depths + depths.T)[a, b] + 2 / 3) / ((switches + switches.T)[a, b] + 1)
-    z = np.maximum(separation(scene.blocks, labels)[a, b], 0.01)
-    return np.c_[np.log(z), np.log(divergence), np.log(turn), np.full(len(a), np.log(scene.tau)), pause]
+
+    result = np.full((len(stats), len(stats)), np.inf)
+    result[a, b] = result[b, a] = (
+        separation(scene.blocks, labels)[a, b]
+        * turn ** WT[0] * gain ** WT[1] / scene.tau ** WT[2] * share ** WT[3]
+        * np.exp(PAUSE_WEIGHT * pause)
+    )
+    return result
 
 
 def separation(blocks: Floats, labels: Indices) -> Floats:

@@ -21,7 +21,7 @@ class Register:
         self.models: list[Floats] = []
 
     def identify(self, blocks: Floats, labels: Indices) -> Indices:
-        """Turn a scene's labels into the recording's, registering the sources that are new."""
+        """The recording's number for each of a scene's clusters, registering those that are new."""
         samples = []
         for label in range(labels.max() + 1):
             mine = blocks[labels == label]
@@ -33,7 +33,7 @@ class Register:
             sample = _thinned(np.vstack([*earlier, sample]))
             self.samples[number : number + 1] = [sample]
             self.models[number : number + 1] = source_models(sample.sum(0)[None], self.whole)
-        return np.array([matches[label] for label in range(len(samples))])[labels]
+        return np.array([matches[label] for label in range(len(samples))])
 
     def _matches(self, samples: list[Floats]) -> dict[int, int]:
         """One to one, closest first, among the two likeliest known sources for each."""

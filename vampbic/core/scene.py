@@ -21,7 +21,7 @@ SWITCH = 100.0  # Nats of independent evidence that a switch costs in mid-sound,
 PAUSE_DISCOUNT = 0.7  # and the share of that which a pause takes off.
 PRIOR = 30  # Frames of the whole scene in each model, so that a small cluster can't fit itself.
 SCENES = (60, 200)  # Seconds.
-SCENE_PRICE = 5000.0
+SCENE_PRICE = 7000.0
 GROUP = 2
 APART = 100
 REACH = 3
@@ -84,5 +84,5 @@ class Scene:
         stats = gaussian.pooled(self.blocks, labels)
         return self.blocks @ source_models(stats, stats.sum(axis=0)).T / self.tau
 
-    def resegmented(self, labels: Indices) -> Indices:
-        return renumbered(best_path(self.scores(labels), self.frame_prices[::BLOCK].copy()))
+    def resegmented(self, labels: Indices, rate: float = 1.0) -> Indices:
+        return renumbered(best_path(self.scores(labels), rate * self.frame_prices[::BLOCK]))

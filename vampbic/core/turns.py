@@ -16,16 +16,20 @@ WITNESS = 4 * PER_SECOND  # How much of each side speaks for a boundary.
 
 @dataclass
 class Turns:
-    """Works on `labels`, the source of each frame, in place."""
+    """Works on `labels`, the cluster of each frame, in place.
+
+    Each scene has clusters of its own, whose models fit better than a source's over the whole file.
+    """
 
     frames: Frames
     labels: Indices
-    models: Floats  # Of each source, counting τ frames as one.
+    sources: Indices  # Of each cluster.
+    models: Floats  # Of each cluster, counting τ frames as one.
     prices: Floats  # Of a switch at each frame.
 
     def refine(self) -> None:
         """Move each boundary to its likeliest frame, and from there to the middle of a pause."""
-        edges = np.r_[run_starts(self.labels), len(self.labels)]
+        edges = np.r_[run_starts(self.sources[self.labels]), len(self.labels)]
         for k in range(1, len(edges) - 1):
             before, after = self.labels[edges[k] - 1], self.labels[edges[k]]
             low = max(edges[k] - REACH, edges[k - 1])
@@ -41,7 +45,7 @@ class Turns:
 
     def absorb(self, start: int, stop: int, shortest: int) -> None:
         """Give each turn that is too short to its likelier neighbour, the shortest first."""
-        edges = (start + np.r_[run_starts(self.labels[start:stop]), stop - start]).tolist()
+        edges = [*(start + run_starts(self.sources[self.labels[start:stop]])).tolist(), stop]
         ends = dict(zip(edges[:-1], edges[1:], strict=True))
         starts = {end: first for first, end in ends.items()}
         queue = sorted((end - first, first, end) for first, end in ends.items())
@@ -52,10 +56,10 @@ class Turns:
             choices = self.labels[[at for at in (first - 1, end) if start <= at < stop]]
             label = choices[(self.models[choices] @ self._statistics(first, end)).argmax()]
             self.labels[first:end] = label
-            if first > start and self.labels[first - 1] == label:
+            if first > start and self._source(first - 1) == self.sources[label]:
                 del ends[first]
                 first = starts[first]
-            if end < stop and self.labels[end] == label:
+            if end < stop and self._source(end) == self.sources[label]:
                 end = ends.pop(end)
             ends[first], starts[end] = end, first
             heapq.heappush(queue, (end - first, first, end))
@@ -67,6 +71,9 @@ class Turns:
         after = -contrast @ self._statistics(cut, min(stop, cut + WITNESS))
         evidence = max(0.0, min(before, after))
         return float(evidence / (evidence + self.prices[max(cut - 2, 0) : cut + 3].min()))
+
+    def _source(self, frame: int) -> int:
+        return int(self.sources[self.labels[frame]])
 
     def _statistics(self, start: int, stop: int) -> Floats:
         return np.asarray(gaussian.statistics(self.frames, np.array([start, stop]))[0])

@@ -33,10 +33,11 @@ EXTRACTORS = {
 
 @dataclass(frozen=True)
 class Recording:
-    """The frames of the audio between the zeros that lead up to `start` and those at the end."""
+    """The frames of the audio from `start` to `stop`, outside which every sample is zero."""
 
     frames: dict[Extraction, Frames]
     start: float
+    stop: float
     duration: float
     sample_rate: int
 
@@ -69,7 +70,7 @@ def extract(blocks: Iterable[Block], wanted: Iterable[Extraction], channel: int 
         for extractor in extractors.values():
             extractor.push(samples)
     frames = {w: _with_derivatives(e.finish(), w.derivatives) for w, e in extractors.items()}
-    return Recording(frames, signal.start, signal.duration, signal.first_rate)
+    return Recording(frames, signal.start, signal.stop, signal.duration, signal.first_rate)
 
 
 def _with_derivatives(frames: Frames, order: int) -> Frames:

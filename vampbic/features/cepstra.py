@@ -11,7 +11,8 @@ from vampbic.methods import Extraction
 
 BANDS = 40
 # The top edge stays under the roll-off of resamplers, so that the sample rate doesn't matter.
-RANGE = {"sampleRate": float(RATE), "lowFrequencyBound": 50.0, "highFrequencyBound": 7400.0}
+LOWEST, HIGHEST = 50.0, 7400.0
+RANGE = {"sampleRate": float(RATE), "lowFrequencyBound": LOWEST, "highFrequencyBound": HIGHEST}
 BLUR = 400.0  # Hz on either side: about the widest spacing of a voice's harmonics.
 
 

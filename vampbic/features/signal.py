@@ -7,13 +7,12 @@ import numpy as np
 import soxr
 
 from vampbic.arrays import Samples
-from vampbic.audio import BLOCK, Block
+from vampbic.audio import BLOCK, Block, as_floats
 from vampbic.errors import AudioError
 from vampbic.limits import check_audio
 
 RATE = 16000
 CHUNK = 4 * RATE
-LOUDEST = 1e12  # Far past any scale that audio is stored at; the power of more would overflow.
 
 
 class Signal:
@@ -45,7 +44,7 @@ class Signal:
                 self.duration = origin + count / rate
                 chosen = samples[self.channel - 1 : self.channel] if self.channel else samples
                 if chosen.size:
-                    yield time, Block(_floats(chosen), rate)
+                    yield time, Block(as_floats(chosen), rate)
 
     def _trimmed(self) -> Iterator[Block]:
         for time, (samples, rate) in self._clean():
@@ -62,18 +61,6 @@ class Signal:
                 yield Block(np.zeros((len(samples), min(BLOCK, zeros - done)), np.float32), rate)
             self.stop = time + last / rate
             yield Block(samples[:, first:last], rate)
-
-
-def _floats(stored: np.ndarray) -> Samples:
-    with np.errstate(over="ignore", invalid="ignore"):
-        samples = stored.astype(np.float32, order="C")
-    if stored.dtype.kind != "f":
-        samples *= 2.0 ** (1 - 8 * stored.itemsize)
-        if stored.dtype.kind == "u":
-            samples -= 1
-    elif not -LOUDEST < samples.min() <= samples.max() < LOUDEST:
-        samples[~(np.abs(samples) < LOUDEST)] = 0
-    return samples
 
 
 def _resampled(blocks: Iterable[Samples], rate: int, channels: int) -> Iterator[Samples]:

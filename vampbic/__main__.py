@@ -1,0 +1,3 @@
+from vampbic.cli import main
+
+main()

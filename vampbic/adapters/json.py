@@ -1,0 +1,68 @@
+"""The one format that keeps everything: method, parameters, confidences and curve."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from vampbic import __version__
+from vampbic.errors import LabelError
+from vampbic.segmentation import Annotation, Curve, Segment, Segmentation
+
+FORMAT = 1
+
+
+def read(data: bytes) -> Annotation:
+    text = data.decode("utf-8-sig")
+    try:
+        return _annotation(json.loads(text))
+    except json.JSONDecodeError as error:
+        raise LabelError(f"line {error.lineno}: {error.msg}") from None
+    except KeyError as error:
+        raise LabelError(f"not vampbic's JSON: {error} is missing") from None
+    except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+        raise LabelError(f"not vampbic's JSON: {error}") from None
+
+
+def _annotation(document: dict[str, Any]) -> Annotation:
+    if document.get("format", FORMAT) > FORMAT:
+        raise LabelError(f"format {document['format']} needs a newer vampbic")
+    segments = tuple(
+        Segment(
+            float(part["start"]),
+            float(part.get("end", part["start"])),
+            "" if part.get("label") is None else str(part["label"]),
+            None if part.get("confidence") is None else float(part["confidence"]),
+        )
+        for part in document["segments"]
+    )
+    rate = int(document.get("sample_rate") or 0) or None
+    source = Path(document["source"]) if document.get("source") else None
+    if "method" not in document:
+        return Annotation(segments, rate, source)
+    curve = document.get("curve", asdict(Curve()))
+    return Segmentation(
+        segments,
+        rate,
+        source,
+        str(document["method"]),
+        dict(document.get("parameters", {})),
+        Curve(float(curve["start"]), float(curve["step"]), tuple(map(float, curve["values"]))),
+    )
+
+
+def write(annotation: Annotation, **extra: object) -> bytes:
+    document: dict[str, object] = {
+        "format": FORMAT,
+        "version": __version__,
+        "source": annotation.source and str(annotation.source),
+        "sample_rate": annotation.sample_rate,
+        "duration": annotation.duration,
+        **extra,
+    }
+    if isinstance(annotation, Segmentation):
+        document |= {"method": annotation.method, "parameters": dict(annotation.parameters)}
+    document["segments"] = [asdict(part) for part in annotation]
+    if isinstance(annotation, Segmentation):
+        document["curve"] = vars(annotation.curve)
+    return json.dumps(document, indent=1).encode() + b"\n"

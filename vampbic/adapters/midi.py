@@ -1,0 +1,75 @@
+"""MIDI markers: format 0 at 120 bpm, with a note for each marker since hosts discard empty files."""
+
+import io
+
+import mido
+
+from vampbic.errors import LabelError, OutputError
+from vampbic.segmentation import Annotation, Segment, label_numbers
+
+TICKS_PER_BEAT, TEMPO = 960, 500_000
+TICKS_PER_SECOND = TICKS_PER_BEAT * 1_000_000 // TEMPO
+TRACK_NAME = "vampbic"
+
+
+def read(data: bytes) -> Annotation:
+    """Markers are points, unless each still has the note that gives its length."""
+    markers: list[tuple[float, str]] = []
+    notes: list[list[float]] = []
+    sounding: dict[int, list[float]] = {}
+    time, ours = 0.0, False
+    for message in _messages(data):
+        time += message.time
+        now = round(time, 6)
+        if message.type in ("marker", "cue_marker"):
+            markers.append((now, message.text.encode("latin-1").decode()))
+        elif message.type == "track_name":
+            ours |= message.name == TRACK_NAME
+        elif message.type == "note_on" and message.velocity:
+            notes.append(sounding.setdefault(message.note, [now, now]))
+        elif message.type in ("note_on", "note_off"):
+            sounding.pop(message.note, [now, now])[1] = now
+    if notes and not markers and not ours:
+        raise LabelError("the file has notes but no markers")
+    if not ours or [start for start, _ in notes] != [start for start, _ in markers]:
+        notes = [[start, start] for start, _ in markers]
+    pairs = zip(notes, markers, strict=True)
+    return Annotation(tuple(Segment(start, end, label) for (start, end), (_, label) in pairs))
+
+
+def _messages(data: bytes) -> list[mido.Message]:
+    try:
+        file = mido.MidiFile(file=io.BytesIO(data))
+        if file.ticks_per_beat <= 0:
+            raise ValueError("its times are in SMPTE frames, not beats")
+        return list(file)
+    except Exception as error:  # mido raises half a dozen kinds on a broken file.
+        raise LabelError(f"not a readable MIDI file: {str(error) or 'it ends early'}") from None
+
+
+def write(annotation: Annotation) -> bytes:
+    numbers, free_at = label_numbers(annotation), [0] * 128
+    events = [
+        (0, mido.MetaMessage("track_name", name=TRACK_NAME)),
+        (0, mido.MetaMessage("set_tempo", tempo=TEMPO)),
+    ]
+    for part in sorted(annotation, key=lambda part: part.start):
+        start, end = round(part.start * TICKS_PER_SECOND), round(part.end * TICKS_PER_SECOND)
+        pitches = ((59 + numbers[part.label] + step) % 128 for step in range(128))
+        note = next((pitch for pitch in pitches if free_at[pitch] <= start), None)
+        if note is None:
+            raise OutputError("MIDI can't hold more than 128 segments at one time")
+        free_at[note] = end
+        text = part.label.encode(errors="replace").decode("latin-1")  # UTF-8 on disk.
+        events += [
+            (start, mido.MetaMessage("marker", text=text)),
+            (start, mido.Message("note_on", note=note, velocity=64)),
+            (end, mido.Message("note_off", note=note)),
+        ]
+    track, last = mido.MidiTrack(), 0
+    for tick, message in sorted(events, key=lambda event: event[0]):
+        track.append(message.copy(time=tick - last))
+        last = tick
+    buffer = io.BytesIO()
+    mido.MidiFile(type=0, ticks_per_beat=TICKS_PER_BEAT, tracks=[track]).save(file=buffer)
+    return buffer.getvalue()

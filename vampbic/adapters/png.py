@@ -1,0 +1,69 @@
+"""A picture: spectrogram, coloured segments and change curve."""
+
+import io
+import warnings
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
+
+from vampbic.adapters.colours import colours
+from vampbic.audio import read_blocks
+from vampbic.features import cepstra, extract
+from vampbic.methods import Extraction
+from vampbic.segmentation import Annotation, Segmentation
+
+PICTURE = Extraction("mel", 96, window=0.064, hop=0.032)
+COLUMNS = 2400
+
+
+def write(annotation: Annotation) -> bytes:
+    heard = annotation.source is not None and annotation.source.is_file()
+    rows = {"sound": 3 * heard, "segments": 0.6, "curve": 1.3 * isinstance(annotation, Segmentation)}
+    rows = {name: height for name, height in rows.items() if height}
+    figure = Figure(figsize=(12, 0.8 + 0.8 * sum(rows.values())), dpi=100, layout="constrained")
+    axes = figure.subplot_mosaic([[n] for n in rows], sharex=True, height_ratios=[*rows.values()])
+    duration = max(annotation.duration, 0.01)
+    if annotation.source and heard:
+        duration = max(duration, _spectrogram(axes["sound"], annotation.source))
+        axes["sound"].set_title(annotation.source.name, loc="left", parse_math=False)
+    if isinstance(annotation, Segmentation):
+        axes["curve"].plot(annotation.curve.times, annotation.curve.values, color="#333", lw=1)
+        axes["curve"].set_ylabel("Change")
+    _segments(axes["segments"], annotation, duration)
+    for name, plot in axes.items():
+        colour = "white" if name == "sound" else "#888"
+        plot.vlines(annotation.boundaries, 0, 1, colour, lw=0.8, transform=plot.get_xaxis_transform())
+    plot.set(xlim=(0, duration), xlabel="Time (minutes:seconds)")
+    plot.xaxis.set_major_formatter(FuncFormatter(lambda t, _: f"{t // 60:.0f}:{t % 60:02g}"))
+    buffer = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"):  # About glyphs that the font lacks.
+        figure.savefig(buffer, format="png")
+    return buffer.getvalue()
+
+
+def _spectrogram(plot: Axes, audio: Path) -> float:
+    recording = extract(read_blocks(audio), [PICTURE])
+    origin, (frames,) = recording.whole([PICTURE])
+    image = np.maximum.reduceat(frames, range(0, len(frames), len(frames) // COLUMNS + 1)).T
+    top = max(float(np.percentile(image, 99.5)), -200)
+    extent = (origin, recording.duration, 0, 1)
+    plot.imshow(image, "magma", aspect="auto", origin="lower", extent=extent, clim=(top - 70, top))
+    ticks = np.array([250, 500, 1000, 2000, 4000])
+    low, high, *mels = np.log1p(np.array([cepstra.LOWEST, cepstra.HIGHEST, *ticks]) / 700)
+    plot.set_yticks((np.array(mels) - low) / (high - low), [str(tick) for tick in ticks])
+    plot.set_ylabel("Hz")
+    return recording.duration
+
+
+def _segments(plot: Axes, annotation: Annotation, duration: float) -> None:
+    palette = colours(annotation)
+    spans = [(part.start, part.duration) for part in annotation]
+    plot.broken_barh(spans, (0, 1), facecolors=[palette[part.label] for part in annotation])
+    for part in annotation:
+        if part.duration / duration > 0.008 * len(part.label):
+            middle = part.start + part.duration / 2
+            plot.text(middle, 0.5, part.label, ha="center", va="center", parse_math=False)
+    plot.set(ylim=(0, 1), yticks=[])

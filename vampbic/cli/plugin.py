@@ -1,0 +1,46 @@
+"""The command `plugin`."""
+
+from pathlib import Path
+
+import click
+
+from vampbic.cli.common import PATH, tell
+from vampbic.plugin import install as installer
+
+_folder = click.option(
+    "--dir",
+    "folder",
+    type=PATH,
+    metavar="DIR",
+    default=installer.default_folder,
+    help="The Vamp folder, if not your usual one.",
+)
+
+
+@click.group()
+def plugin() -> None:
+    """Add vampbic to the menus of Sonic Visualiser and Audacity."""
+
+
+@plugin.command()
+@_folder
+def install(folder: Path) -> None:
+    """Install the plugin for this user."""
+    for name, reason in installer.install(folder).items():
+        tell(f"Left out {name}: {reason}")
+    click.echo(f"Installed in {folder}. Restart the editor, and look under Transform or Analyze.")
+
+
+@plugin.command()
+@_folder
+def uninstall(folder: Path) -> None:
+    """Remove the plugin's files, and no others."""
+    removed = installer.uninstall(folder)
+    click.echo("\n".join(f"Removed {path}" for path in removed) or f"Not installed in {folder}.")
+
+
+@plugin.command()
+@_folder
+def check(folder: Path) -> None:
+    """Run the plugin as an editor would, and explain a failure."""
+    click.echo(f"The plugin in {folder} works, and offers: {', '.join(installer.check(folder))}.")

@@ -1,0 +1,1 @@
+"""Scoring against references, tuning, and comparing with other Vamp plugins."""

@@ -1,0 +1,131 @@
+"""The settings that suit a folder of labelled audio, and how much that choice is worth."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from vampbic.errors import LabelError
+from vampbic.evaluation.metrics import TOLERANCE, Score, check_tolerance, evaluate
+from vampbic.evaluation.references import Corpus, read_corpus
+from vampbic.methods import METHODS, Extraction, Settings, find_method
+from vampbic.segmentation import Annotation
+from vampbic.workers import Failure, Task, Workers
+
+
+class Trial(NamedTuple):
+    method: str
+    parameters: Settings
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """`scores` has a score for each trial, for each recording that could be read."""
+
+    corpus: Corpus
+    trials: Sequence[Trial]
+    scores: Mapping[Path, Sequence[Score]]
+
+    def column(self, trial: int) -> list[Score]:
+        return [scores[trial] for scores in self.scores.values()]
+
+    def pooled(self, trial: int) -> Score:
+        return sum(self.column(trial), Score())
+
+    @property
+    def best(self) -> int:
+        """The number of the trial with the best pooled F. The first wins a tie."""
+        return max(range(len(self.trials)), key=lambda trial: self.pooled(trial).f)
+
+    @property
+    def cross_validated(self) -> Score | None:
+        """Each recording, scored with the trial that is best on all the others."""
+        if len(self.scores) < 2:
+            return None
+        totals, held_out = [self.pooled(trial) for trial in range(len(self.trials))], []
+        for scores in self.scores.values():
+            others = [
+                Score(t.hits - s.hits, t.false_alarms - s.false_alarms, t.misses - s.misses).f
+                for t, s in zip(totals, scores, strict=True)
+            ]
+            held_out.append(scores[others.index(max(others))])
+        return sum(held_out, Score())
+
+    @property
+    def oracle(self) -> Score:
+        """Each recording with the trial that errs least on it."""
+        best = (min(row, key=lambda s: (-s.f, s.false_alarms)) for row in self.scores.values())
+        return sum(best, Score())
+
+
+def tune(
+    folder: str | os.PathLike[str],
+    *,
+    methods: Sequence[str] = (),
+    grid: Mapping[str, Sequence[Any]] | None = None,
+    **options: Any,
+) -> Sweep:
+    """Try each method's defaults, then its usual range and every combination in `grid`.
+
+    With no `methods`, all those are tried that have the parameters in `grid`. The other options
+    are those of `sweep`.
+    """
+    grid = grid or {}
+    fitting = [
+        name
+        for name, method in METHODS.items()
+        if method.installed and grid.keys() <= {parameter.name for parameter in method.parameters}
+    ]
+    chosen = [find_method(name) for name in methods or fitting or METHODS]
+    trials = [Trial(method.name, {}) for method in chosen]
+    for method in chosen:
+        values = {p.name: p.tuning for p in method.parameters if p.tuning} | dict(grid)
+        for combination in product(*values.values()):
+            settings = method.settings(dict(zip(values, combination, strict=True)))
+            trials.append(Trial(method.name, {name: settings[name] for name in values}))
+    return sweep(folder, trials, **options)
+
+
+def sweep(
+    folder: str | os.PathLike[str],
+    trials: Iterable[tuple[str, Mapping[str, Any]]],
+    *,
+    reference: str | os.PathLike[str] | None = None,
+    tolerance: float = TOLERANCE,
+    jobs: int | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Sweep:
+    """Score each (method, parameters) on each labelled recording, decoding each only once."""
+    check_tolerance(tolerance)
+    listed = [Trial(method, dict(parameters)) for method, parameters in trials]
+    full = [Trial(name, find_method(name).settings(given)) for name, given in listed]
+    corpus = read_corpus(Path(folder), Path(reference) if reference else None)
+    files = list(corpus.references.items())
+    tasks = [Task(partial(_scores, audio, labels, full, tolerance)) for audio, labels in files]
+    scores = {}
+    for done, (number, result) in enumerate(Workers(jobs).run(tasks), 1):
+        audio = files[number][0]
+        if isinstance(result, Failure):
+            corpus.failures.append(result.about(audio))
+        else:
+            scores[audio] = result
+        if progress:
+            progress(done / len(tasks))
+    if not scores:
+        reasons = "".join(f"; {line}" for line in (corpus.failures + corpus.notes)[:3])
+        raise LabelError(f"{folder} has no audio with usable reference labels{reasons}")
+    return Sweep(corpus, listed, dict(sorted(scores.items())))
+
+
+def _scores(audio: Path, reference: Annotation, trials: list[Trial], tolerance: float) -> list[Score]:
+    from vampbic.pipeline import analyse, read_recording
+
+    wanted: dict[int, list[Extraction]] = {}
+    for name, settings in trials:
+        wanted.setdefault(int(settings["channel"]), []).extend(METHODS[name].needs(settings))
+    heard = {channel: read_recording(audio, kinds, channel) for channel, kinds in wanted.items()}
+    results = (analyse(heard[int(s["channel"])], METHODS[m], s, labelled=False) for m, s in trials)
+    return [evaluate(reference, result, tolerance=tolerance) for result in results]

@@ -1,0 +1,102 @@
+"""What hosts are told about each method, written from its declaration."""
+
+import os
+import struct
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from vampbic import children
+from vampbic.methods import Method
+from vampbic.parameters import Parameter
+from vampbic.segmentation import Value
+
+MAGIC = "vampbic descriptors 1"
+CURVE_RATE = 10.0
+PLUGIN_VERSION = 1
+
+
+class Output(NamedTuple):
+    identifier: str
+    description: str
+    values: int
+    has_duration: bool
+    rate: float  # 0 for features that come at any time.
+
+
+OUTPUTS = (
+    Output("segments", "A region for each segment, labelled by its source.", 1, True, 0.0),
+    Output("boundaries", "An instant at each change.", 0, False, 0.0),
+    Output("change", "How much the sound changes.", 1, False, CURVE_RATE),
+)
+
+
+def offered(method: Method) -> list[Parameter]:
+    return [parameter for parameter in method.parameters if parameter.in_plugin]
+
+
+def signature(method: Method) -> str:
+    """Changes whenever an installed descriptor would give the worker wrong values."""
+    meaning = [(p.name, p.unit, p.choices, p.default) for p in offered(method)], OUTPUTS
+    return f"{zlib.crc32(repr(meaning).encode()):08x}"
+
+
+def to_host(parameter: Parameter) -> tuple[float, float, float]:
+    """The least, greatest and default value, as a host's floats."""
+    if parameter.choices:
+        return 0.0, len(parameter.choices) - 1.0, float(parameter.choices.index(str(parameter.default)))
+    return float(parameter.low), float(parameter.high), float(parameter.default)
+
+
+def from_host(parameter: Parameter, value: float) -> Value:
+    value = float(f"{value:.6g}")  # Single precision turns 0.1 into 0.100000001.
+    if parameter.choices and value in range(len(parameter.choices)):
+        return parameter.choices[int(value)]
+    return parameter.parse(f"{value:g}")
+
+
+def descriptor_file(methods: Sequence[Method]) -> bytes:
+    def encoded(field: Value) -> bytes:
+        if isinstance(field, float):
+            field = int.from_bytes(struct.pack(">f", field), "big")
+        return os.fsencode(field if isinstance(field, str) else str(int(field))) + b"\0"
+
+    fields = [MAGIC, len(methods), *(field for method in methods for field in _fields(method))]
+    return b"".join(map(encoded, fields))  # type: ignore[arg-type]
+
+
+def _fields(method: Method) -> Iterator[Value]:
+    """In the order in which descriptors.c reads them."""
+    command = [*children.command("vampbic.plugin.worker"), method.name, signature(method)]
+    yield from (method.name, method.title, method.summary, "vampbic", "Uses Essentia (AGPL-3.0)")
+    yield from (PLUGIN_VERSION, len(command), *command, len(offered(method)))
+    for p in offered(method):
+        yield from (p.name, p.name.replace("_", " ").capitalize(), p.help, p.unit, *to_host(p))
+        yield from (not isinstance(p.default, float), len(p.choices), *p.choices)
+    yield len(OUTPUTS)
+    for output in OUTPUTS:
+        # Audacity names the command "Plugin: Output" unless the two names are the same.
+        name = method.title if output is OUTPUTS[0] else output.identifier.capitalize()
+        yield from (output.identifier, name, *output[1:])
+
+
+def category_file(methods: Sequence[Method]) -> bytes:
+    return "".join(f"vamp:vampbic:{m.name}::Segmentation\n" for m in methods).encode()
+
+
+def rdf_file(methods: Sequence[Method]) -> bytes:
+    """Makes Sonic Visualiser fill and colour the regions. It fails without the doap prefix."""
+    lines = [
+        "@prefix vamp: <http://purl.org/ontology/vamp/> .",
+        "@prefix doap: <http://usefulinc.com/ns/doap#> .",
+        "@prefix af: <http://purl.org/ontology/af/> .",
+        "@prefix : <http://vamp-plugins.org/rdf/plugins/vampbic#> .",
+    ]
+    for method in methods:
+        plugin, output = f":{method.name}", f":{method.name}_segments"
+        lines += [
+            f':library vamp:identifier "vampbic" ; vamp:available_plugin {plugin} .',
+            f'{plugin} a vamp:Plugin ; vamp:identifier "{method.name}" ; vamp:output {output} .',
+            f'{output} vamp:identifier "segments" ; vamp:computes_event_type af:StructuralSegment .',
+        ]
+    return "\n".join([*lines, ""]).encode()
