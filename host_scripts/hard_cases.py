@@ -3,8 +3,7 @@
 usage: hard_cases.py [FOLDER] [--only TEXT ...] [--method METHOD]
 """
 
-import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 
@@ -35,7 +34,9 @@ def under(case: Case, sound: np.ndarray, decibels: float) -> Case:
     return samples + sound * samples.std() / sound.std() * 10 ** (decibels / 20), reference
 
 
-def struck(length: int, every: float, stroke: Callable[[np.ndarray], np.ndarray], rng: Random) -> np.ndarray:
+def struck(
+    length: int, every: float, stroke: Callable[[np.ndarray], np.ndarray], rng: Random
+) -> np.ndarray:
     time, track = np.arange(2 * RATE) / RATE, np.zeros(length + 3 * RATE, np.float32)
     for beat in np.arange(0, length / RATE, every):
         at = int((beat + rng.uniform(0, 0.04)) * RATE)
@@ -72,7 +73,9 @@ def short_turns(case: Case, rng: Random) -> Case:
     """Every turn cut at its quietest moment between 1.05 and 1.4 s."""
 
     def cut(piece: np.ndarray) -> np.ndarray:
-        power = (piece[16800:22400][: (len(piece) - 16800) // 160 * 160].reshape(-1, 160) ** 2).sum(1)
+        power = (piece[16800:22400][: (len(piece) - 16800) // 160 * 160].reshape(-1, 160) ** 2).sum(
+            1
+        )
         return piece[: 16800 + 160 * int(power.argmin())]
 
     return spliced([(cut(piece), label) for piece, label in turns(case) if len(piece) > 17000])
@@ -82,4 +85,6 @@ def rare_voice(case: Case, rng: Random) -> Case:
     """The first source keeps only one turn in four."""
     pieces = turns(case)
     first = [index for index, (_, label) in enumerate(pieces) if label == pieces[0][1]]
-    return spliced([p for index, p in enumerate(pieces) if index not in first or index in first[1::4]])
+    return spliced(
+        [p for index, p in enumerate(pieces) if index not in first or index in first[1::4]]
+    )

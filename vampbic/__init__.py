@@ -6,7 +6,14 @@ Names load on first use, so that importing the package costs nothing.
 import importlib
 from typing import TYPE_CHECKING
 
-from vampbic.errors import AudioError, LabelError, OutputError, SettingsError, VampbicError
+from vampbic.errors import (
+    AudioError,
+    LabelError,
+    ModelError,
+    OutputError,
+    SettingsError,
+    VampbicError,
+)
 from vampbic.methods import METHODS
 from vampbic.segmentation import Annotation, Curve, Segment, Segmentation
 
@@ -24,6 +31,7 @@ __all__ = [
     "AudioError",
     "Curve",
     "LabelError",
+    "ModelError",
     "OutputError",
     "Score",
     "Segment",

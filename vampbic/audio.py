@@ -147,14 +147,14 @@ def _header(stream: "AudioStream") -> Header:
     if stream.duration and stream.time_base:
         duration = float(stream.duration * stream.time_base)
     else:
-        duration = (stream.container.duration or 0) / 1e6  # type: ignore[union-attr]
+        duration = (stream.container.duration or 0) / 1e6  # type: ignore[attr-defined]
     return Header(stream.sample_rate, stream.channels, duration)
 
 
 def _frames(stream: "AudioStream") -> Iterator["AudioFrame"]:
     import av
 
-    for packet in stream.container.demux(stream):  # type: ignore[union-attr]
+    for packet in stream.container.demux(stream):  # type: ignore[attr-defined]
         try:
             yield from packet.decode()
         except av.InvalidDataError:

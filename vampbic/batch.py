@@ -58,7 +58,9 @@ def run_jobs(
             job, rest = pending[number]
             if not isinstance(result, Failure):
                 contents = dict(zip(rest.outputs.values(), result[1], strict=True))
-                result = attempt(partial(record.write, contents, overwrite, result[0], job.settings))
+                result = attempt(
+                    partial(record.write, contents, overwrite, result[0], job.settings)
+                )
             yield Outcome(job, failure=result and result.about(job.audio))
 
 

@@ -3,10 +3,11 @@
 import re
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 if TYPE_CHECKING:
     from av.audio.stream import AudioStream
+    from av.container import InputContainer
 
 SLACK = 0.5  # Seconds by which codec padding and rounding may set a stated length off.
 LARGEST_PAGE = 27 + 255 + 255 * 255
@@ -56,13 +57,13 @@ def _stated_size(head: bytes) -> int:
 
 def _stated_duration(stream: "AudioStream") -> float:
     """0 unless the file states it: FFmpeg guesses the others' from the bit rate."""
-    container = stream.container
+    container = cast("InputContainer", stream.container)
     name = container.format.name.split(",")[0]
     if name == "matroska":
         if clock := re.fullmatch(r"(\d+):(\d+):([\d.]+)", stream.metadata.get("DURATION", "")):
             return int(clock[1]) * 3600 + int(clock[2]) * 60 + float(clock[3])
         alone = len(container.streams) == 1
-        return (container.duration or 0) / 1e6 if alone else 0.0  # type: ignore[union-attr]
+        return (container.duration or 0) / 1e6 if alone else 0.0
     # An MP3's encoder delay comes from the same tag as its frame count.
     if name in ("flac", "aiff", "mov", "wav", "wv", "ape") or (name == "mp3" and stream.start_time):
         return float((stream.duration or 0) * (stream.time_base or 0))

@@ -17,6 +17,10 @@ class SettingsError(VampbicError, ValueError):
     """An unknown method, parameter or format, or a value out of range."""
 
 
+class ModelError(VampbicError):
+    """The neural model, or what runs it, isn't there."""
+
+
 class OutputError(VampbicError):
     """A result that can't be written, or would replace a file."""
 

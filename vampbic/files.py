@@ -9,11 +9,10 @@ from pathlib import Path
 
 from vampbic.errors import OutputError
 
-AUDIO_SUFFIXES = frozenset(
-    """.3gp .aac .ac3 .aif .aifc .aiff .amr .ape .au .avi .bwf .caf .dsf .flac .flv .m2ts .m4a .m4b
-    .m4v .mka .mkv .mov .mp2 .mp3 .mp4 .mpc .mpeg .mpg .mts .mxf .oga .ogg .ogv .opus .rf64 .snd
-    .sph .spx .ts .tta .w64 .wav .wave .webm .wma .wmv .wv""".split()
-)
+_AUDIO = """.3gp .aac .ac3 .aif .aifc .aiff .amr .ape .au .avi .bwf .caf .dsf .flac .flv .m2ts .m4a
+.m4b .m4v .mka .mkv .mov .mp2 .mp3 .mp4 .mpc .mpeg .mpg .mts .mxf .oga .ogg .ogv .opus .rf64 .snd
+.sph .spx .ts .tta .w64 .wav .wave .webm .wma .wmv .wv"""
+AUDIO_SUFFIXES = frozenset(_AUDIO.split())
 
 
 def walk(folder: Path, suffixes: Collection[str], failed: Callable[[str], None]) -> Iterator[Path]:

@@ -1,4 +1,6 @@
-"""Limits on input, well above real use."""
+"""Limits on input, well above real use, and on how much runs at once."""
+
+import os
 
 from vampbic.errors import AudioError
 
@@ -15,3 +17,7 @@ def check_audio(rate: float, channels: int, duration: float) -> None:
         raise AudioError(f"{channels} channels is past the limit of {CHANNELS}")
     if duration > LONGEST:
         raise AudioError(f"the audio is longer than the limit of {LONGEST / 3600:g} hours")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

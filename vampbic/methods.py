@@ -19,7 +19,7 @@ class Extraction:
 
     kind: str
     coefficients: int = 0
-    window: float = 0.025
+    window: float = 0.032
     hop: float = 0.02
     energy: bool = False
     derivatives: int = 0
@@ -27,11 +27,12 @@ class Extraction:
 
 
 VOICE = Extraction("voice", 20)
+ACTIVITY_SPAN, ACTIVITY_STRIDE = 500, 125  # In VOICE frames: 10 s windows, one every 2.5 s.
 
 
 @dataclass(frozen=True)
 class Method:
-    """`code` names a function in `core`, which takes the frames that `needs` names, then settings."""
+    """`code` names a function in `core`, which takes the frames of `needs`, then the settings."""
 
     name: str
     title: str
@@ -58,10 +59,9 @@ class Method:
             for p in self.parameters
         } | values
         for small, large, times in _ORDER:
-            if {small, large} <= known.keys():
-                if times * float(settings[small]) > float(settings[large]):
-                    share = "half of " * (times - 1)
-                    raise SettingsError(f"{small} must be at most {share}{large}, {settings[large]}")
+            if times * float(settings.get(small, 0)) > float(settings.get(large, "inf")):
+                share = "half of " * (times - 1)
+                raise SettingsError(f"{small} must be at most {share}{large}, {settings[large]}")
         return settings
 
     def needs(self, settings: Mapping[str, Any]) -> list[Extraction]:
@@ -101,7 +101,9 @@ def _features(count: int, energy: bool) -> tuple[Parameter, ...]:
     kinds = ("mfcc", "mel", "plp", "rasta-plp", "chroma")
     return (
         Parameter("features", "mfcc", "What describes each frame.", choices=kinds),
-        Parameter("coefficients", count, "Cepstra or mel bands in a frame.", 2, 39, in_plugin=False),
+        Parameter(
+            "coefficients", count, "Cepstra or mel bands in a frame.", 2, 39, in_plugin=False
+        ),
         _seconds("frame", 0.02, 0.01, 0.25, "The length of a frame."),
         _seconds("hop", 0.01, 0.005, 0.1, "The time from one frame to the next."),
         Parameter("energy", energy, "Add each frame's level.", published=False, in_plugin=False),
@@ -112,8 +114,12 @@ def _features(count: int, energy: bool) -> tuple[Parameter, ...]:
 def _paper(count: int, *own: Parameter) -> tuple[Parameter, ...]:
     shared = (
         Parameter("as_published", False, "Use the paper's own settings where none is given."),
-        Parameter("scaled", True, "Scale the penalty to the recording.", published=False, in_plugin=False),
-        Parameter("ridge", 0.03, "Added to each variance.", 1e-6, 1, published=1e-6, in_plugin=False),
+        Parameter(
+            "scaled", True, "Scale the penalty to the recording.", published=False, in_plugin=False
+        ),
+        Parameter(
+            "ridge", 0.03, "Added to each variance.", 1e-6, 1, published=1e-6, in_plugin=False
+        ),
     )
     return (*own, *_features(count, True), *shared, _CHANNEL)
 
@@ -123,7 +129,10 @@ _STEP = _seconds("step", 0.1, 0.01, 1, "The time between the places tested.")
 _MARGIN = _seconds("margin", 0.7, 0.1, 30, "The least time between changes.")
 _CONTROLS = (
     Parameter(
-        "sensitivity", 0.5, "Higher finds more changes.", tuning=(0.3, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7)
+        "sensitivity",
+        0.5,
+        "Higher finds more changes.",
+        tuning=(0.3, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7),
     ),
     _seconds("shortest", 0.5, 0.1, 600, "No segment is shorter than this."),
     Parameter("sources", 0, "How many voices or other sources there are, or 0 to find out.", 0, 50),
@@ -155,7 +164,9 @@ def _peaks(alpha: float) -> tuple[Parameter, ...]:
     grid = tuple(round(alpha * 2 ** (k / 2), 3) for k in range(-3, 4))
     return (
         Parameter("distance", "glr", "The distance between windows.", choices=_DISTANCES),
-        Parameter("alpha", alpha, "A peak's least height, in standard deviations.", 0, 10, tuning=grid),
+        Parameter(
+            "alpha", alpha, "A peak's least height, in standard deviations.", 0, 10, tuning=grid
+        ),
         _seconds("window", 2, 0.2, 30, "The length of each window."),
         _seconds("smoothing", 1, 0, 10, "The span over which the curve is smoothed."),
         _STEP,
@@ -185,7 +196,7 @@ _METHODS = (
         "dcap.dcap",
         _paper(
             12,
-            _penalty(0.3),
+            _penalty(0.38),
             Parameter("spread", 0.2, "The penalties' range on either side, as a share.", 0, 0.9),
             Parameter("voters", 41, "How many penalties vote.", 1, 1001),
             Parameter("votes", 0, "Votes that a change needs, or 0 for 15 in 41.", 0, 1001),
@@ -197,7 +208,7 @@ _METHODS = (
         "Growing window segments",
         "Thlithi and others' growing window, at one penalty.",
         "growing.growing",
-        _paper(12, _penalty(0.3), *_GROWING),
+        _paper(12, _penalty(0.36), *_GROWING),
     ),
     Method(
         "sequential",
@@ -224,7 +235,9 @@ _METHODS = (
             24,
             _penalty(0.25),
             *_WINDOW,
-            _seconds("exact_until", 60, 10, 3600, "The window length past which steps get coarser."),
+            _seconds(
+                "exact_until", 60, 10, 3600, "The window length past which steps get coarser."
+            ),
         ),
     ),
     Method(

@@ -38,7 +38,9 @@ class Parameter:
     def usual(self) -> str:
         if isinstance(self.default, str):
             return self.default or "none"
-        return ("no", "yes")[self.default] if isinstance(self.default, bool) else f"{self.default:g}"
+        return (
+            ("no", "yes")[self.default] if isinstance(self.default, bool) else f"{self.default:g}"
+        )
 
     def parse(self, value: Any) -> Value:
         """The value in this parameter's type, from a number or from text."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -90,7 +91,9 @@ def read_recording(
 def warm_up(method: Method, **parameters: Any) -> None:
     """Load, or compile, every kernel that the method uses."""
     noise = np.random.default_rng(0).normal(size=8 * 16000)
-    segment(np.r_[noise, np.diff(noise), noise], sample_rate=16000, method=method.name, **parameters)
+    segment(
+        np.r_[noise, np.diff(noise), noise], sample_rate=16000, method=method.name, **parameters
+    )
 
 
 def analyse(
@@ -111,7 +114,9 @@ def analyse(
     return Segmentation(segments, recording.sample_rate, None, method.name, settings, curve)
 
 
-def _changes(recording: Recording, method: Method, settings: Settings) -> tuple[float, float, Changes]:
+def _changes(
+    recording: Recording, method: Method, settings: Settings
+) -> tuple[float, float, Changes]:
     """The time of frame 0, the time between frames, and what the method finds."""
     from vampbic.core.series import Series
 
@@ -123,7 +128,9 @@ def _changes(recording: Recording, method: Method, settings: Settings) -> tuple[
         origin, frames = recording.whole(needs)
         return origin, VOICE.hop, find(*frames, **own)
     hop = recording.hop(needs[1])
-    series = Series(recording.frames[needs[1]], hop, float(settings["ridge"]), bool(settings["scaled"]))
+    series = Series(
+        recording.frames[needs[1]], hop, float(settings["ridge"]), bool(settings["scaled"])
+    )
     return recording.start, hop, find(series, **own)
 
 
@@ -140,7 +147,7 @@ def _sources(recording: Recording, edges: np.ndarray) -> np.ndarray:
     assert found.sources is not None
     changes = origin + found.boundaries * hop
     sources = []
-    for start, end in zip(edges[:-1], edges[1:], strict=True):
+    for start, end in pairwise(edges):
         first, last = np.searchsorted(changes, [start, end])
         lengths = np.diff([start, *changes[first:last], end])
         sources.append(np.bincount(found.sources[first : last + 1] + 1, lengths).argmax() - 1)

@@ -71,7 +71,9 @@ class Record:
         known = [entry["audio"] for entry in entries if entry["audio"]]
         if _stamp(audio) in (tuple(a["stamp"]) for a in known):
             return None
-        return None if digest(audio) in {a["sha256"] for a in known} else "was made from other audio"
+        return (
+            None if digest(audio) in {a["sha256"] for a in known} else "was made from other audio"
+        )
 
     def write(
         self,

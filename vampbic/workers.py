@@ -1,7 +1,6 @@
 """Tasks run side by side, where one that fails, crashes or hangs costs only itself."""
 
 import math
-import os
 import pickle
 import select
 import time
@@ -14,6 +13,7 @@ from typing import Any, NamedTuple
 
 from vampbic import children
 from vampbic.errors import VampbicError, describe
+from vampbic.limits import cores
 
 
 class Task(NamedTuple):
@@ -46,10 +46,6 @@ class Workers:
         if self.scheduler and tasks:
             return _on_cluster(tasks, self.scheduler)
         return _in_children(tasks, self.count or cores())
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def attempt(work: Callable[[], Any]) -> Any:
@@ -91,7 +87,9 @@ def _on_cluster(tasks: Sequence[Task], address: str) -> Results:
     try:
         import distributed
     except ImportError:
-        raise VampbicError('--scheduler needs the cluster extra: pip install ".[cluster]"') from None
+        raise VampbicError(
+            '--scheduler needs the cluster extra: pip install ".[cluster]"'
+        ) from None
     try:
         client = distributed.Client(address, timeout=15, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -104,7 +102,9 @@ def _on_cluster(tasks: Sequence[Task], address: str) -> Results:
 
 def _remotely(task: Task) -> Any:
     """Only a process of its own can be stopped when a task hangs."""
-    return attempt(task.work) if task.timeout == math.inf else list(_in_children([task], 1))[0][1]
+    if task.timeout == math.inf:
+        return attempt(task.work)
+    return dict(_in_children([task], 1))[0]
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from vampbic.segmentation import Annotation
 
 def write(annotation: Annotation) -> bytes:
     lines = [";FFMETADATA1"]
-    following = [part.start for part in annotation][1:] + [annotation.duration]
+    following = [*(part.start for part in annotation.segments[1:]), annotation.duration]
     for part, next_start in zip(annotation, following, strict=False):
         end = part.end if part.duration else next_start  # A point's chapter runs to the next.
         title = re.sub(r"([=;#\\\n\r])", r"\\\1", part.label)

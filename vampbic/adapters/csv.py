@@ -14,7 +14,9 @@ FORMULA = r"'*\s*[-+=@]"
 
 def read(data: bytes) -> Annotation:
     parts = read_table(data, quoted=True)
-    return Annotation(tuple(replace(p, label=re.sub(f"^'(?={FORMULA})", "", p.label)) for p in parts))
+    return Annotation(
+        tuple(replace(p, label=re.sub(f"^'(?={FORMULA})", "", p.label)) for p in parts)
+    )
 
 
 def write(annotation: Annotation) -> bytes:

@@ -1,4 +1,4 @@
-"""MIDI markers: format 0 at 120 bpm, with a note for each marker since hosts discard empty files."""
+"""MIDI markers: format 0 at 120 bpm, with a note a marker, since hosts discard empty files."""
 
 import io
 

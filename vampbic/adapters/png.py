@@ -21,7 +21,11 @@ COLUMNS = 2400
 
 def write(annotation: Annotation) -> bytes:
     heard = annotation.source is not None and annotation.source.is_file()
-    rows = {"sound": 3 * heard, "segments": 0.6, "curve": 1.3 * isinstance(annotation, Segmentation)}
+    rows = {
+        "sound": 3 * heard,
+        "segments": 0.6,
+        "curve": 1.3 * isinstance(annotation, Segmentation),
+    }
     rows = {name: height for name, height in rows.items() if height}
     figure = Figure(figsize=(12, 0.8 + 0.8 * sum(rows.values())), dpi=100, layout="constrained")
     axes = figure.subplot_mosaic([[n] for n in rows], sharex=True, height_ratios=[*rows.values()])
@@ -35,7 +39,9 @@ def write(annotation: Annotation) -> bytes:
     _segments(axes["segments"], annotation, duration)
     for name, plot in axes.items():
         colour = "white" if name == "sound" else "#888"
-        plot.vlines(annotation.boundaries, 0, 1, colour, lw=0.8, transform=plot.get_xaxis_transform())
+        plot.vlines(
+            annotation.boundaries, 0, 1, colour, lw=0.8, transform=plot.get_xaxis_transform()
+        )
     plot.set(xlim=(0, duration), xlabel="Time (minutes:seconds)")
     plot.xaxis.set_major_formatter(FuncFormatter(lambda t, _: f"{t // 60:.0f}:{t % 60:02g}"))
     buffer = io.BytesIO()

@@ -19,7 +19,9 @@ def read(data: bytes) -> Annotation:
             raise LabelError(f"line {line}: a SPEAKER row has at least 8 fields")
         recordings.add(fields[1])
         if len(recordings) > 1:
-            raise LabelError(f"line {line}: a second recording, {fields[1]}; give each its own file")
+            raise LabelError(
+                f"line {line}: a second recording, {fields[1]}; give each its own file"
+            )
         start, duration = required(fields[3], line), required(fields[4], line)
         parts.append(Segment(start, round(start + duration, 6), fields[7].replace("<NA>", "")))
     return Annotation(tuple(parts))

@@ -50,6 +50,14 @@ def _packed(document: Document, panes: list[list[Element]], duration: float) -> 
     view = {"centre": frames // 2, "zoom": max(1, frames // WIDTH), "tracking": "page"}
     for layers in panes:
         pane = element(document.display, "view", type="pane", followPan=1, followZoom=1, **view)
-        element(pane, "layer", id=document.next_id(), type="waveform", name="Audio", model=0, colour="#8c8c8c")
+        element(
+            pane,
+            "layer",
+            id=document.next_id(),
+            type="waveform",
+            name="Audio",
+            model=0,
+            colour="#8c8c8c",
+        )
         pane.extend(layers)
     return bz2.compress(document.xml())

@@ -1,4 +1,4 @@
-"""Sonic Visualiser layers: regions, instants and the change curve, in frames of the audio's rate."""
+"""Sonic Visualiser layers: regions, instants and the change curve, in frames of the audio."""
 
 import re
 from collections.abc import Iterable
@@ -24,7 +24,9 @@ def read(data: bytes) -> Annotation:
         if len(chosen) != 1:
             raise LabelError(f"it has {len(chosen)} layers of marks; export just the one you mean")
         rate, dataset = round(float(chosen[0].attrib["sampleRate"])), chosen[0].attrib["dataset"]
-        points = [p for d in root.iter("dataset") if d.get("id") == dataset for p in d.iter("point")]
+        points = [
+            p for d in root.iter("dataset") if d.get("id") == dataset for p in d.iter("point")
+        ]
         return Annotation(tuple(_segment(point, rate) for point in points), rate)
     except (ElementTree.ParseError, LookupError, ValueError, ArithmeticError) as error:
         raise LabelError(f"not a Sonic Visualiser layer: {error}") from None
@@ -53,7 +55,9 @@ class Document:
 
     def __init__(self, rate: int | None) -> None:
         if not rate or rate < 0:
-            raise OutputError("Sonic Visualiser needs the audio's sample rate; name it with --audio")
+            raise OutputError(
+                "Sonic Visualiser needs the audio's sample rate; name it with --audio"
+            )
         self.rate, self.root, self.count = rate, Element("sv"), 0
         self.data, self.display = element(self.root, "data"), element(self.root, "display")
 
@@ -111,7 +115,9 @@ class Document:
         shape: dict[str, object] = {"dimensions": size, "resolution": 1, "dataset": dataset}
         if kind == "regions":
             shape["subtype"] = "region"
-        element(self.data, "model", id=model, name=name, type="sparse", sampleRate=self.rate, **shape)
+        element(
+            self.data, "model", id=model, name=name, type="sparse", sampleRate=self.rate, **shape
+        )
         parent = element(self.data, "dataset", id=dataset, dimensions=size)
         for point in points:
             element(parent, "point", **point)

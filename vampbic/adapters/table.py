@@ -61,10 +61,11 @@ def _delimiter(text: str) -> str:
 
 
 def _rows(text: str, delimiter: str, quoted: bool) -> list[Row]:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(
-        io.StringIO(text), delimiter=delimiter, quoting=quoting, skipinitialspace=quoted, strict=False
-    )
+    lines = io.StringIO(text)
+    if quoted:
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    else:
+        reader = csv.reader(lines, delimiter=delimiter, quoting=csv.QUOTE_NONE)
     rows = []
     try:
         for cells in reader:
@@ -103,10 +104,9 @@ def _named(header: Row) -> Columns:
     for index, cell in enumerate(header.cells):
         words = re.findall(r"[a-z]+", re.sub(r"\(.*?\)|\[.*?\]", "", cell.lower()))
         role = next((name for name, known in HEADINGS.items() if known & set(words)), None)
-        if role and len(words) <= 3:
-            # "speaker" is a likelier label than the "file name" before it.
-            if role not in columns or (role == "label" and words[0] in ("label", "speaker")):
-                columns[role] = index
+        # "speaker" is a likelier label than the "file name" before it.
+        if role and len(words) <= 3 and (role not in columns or words in (["label"], ["speaker"])):
+            columns[role] = index
     if "start" not in columns or (len(header.cells) == 1 and len(header.cells[0].split()) > 2):
         return {}
     unknown = [i for i in range(len(header.cells)) if i not in columns.values()]

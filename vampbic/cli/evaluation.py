@@ -50,7 +50,9 @@ def evaluate(reference: Path, estimate: Path, tolerance: float, as_json: bool) -
 
 @click.command()
 @click.argument("folder", type=PATH)
-@click.option("-o", "--output", type=PATH, required=True, metavar="DIR", help="Where the report goes.")
+@click.option(
+    "-o", "--output", type=PATH, required=True, metavar="DIR", help="Where the report goes."
+)
 @click.option(
     "--with",
     "systems",
@@ -85,15 +87,24 @@ def compare(folder: Path, output: Path, **options: Any) -> None:
 @click.command()
 @click.argument("folder", type=PATH)
 @click.option(
-    "-o", "--output", type=PATH, default="vampbic-preset.json", show_default=True, help="The preset."
+    "-o",
+    "--output",
+    type=PATH,
+    default="vampbic-preset.json",
+    show_default=True,
+    help="The preset.",
 )
-@click.option("-m", "--method", "methods", multiple=True, metavar="NAME", help="Try only this method.")
+@click.option(
+    "-m", "--method", "methods", multiple=True, metavar="NAME", help="Try only this method."
+)
 @click.option("--try", "tries", multiple=True, metavar="NAME=A,B", help="Try these values too.")
 @_reference
 @_tolerance
 @common.overwrite
 @common.jobs
-def tune(folder: Path, output: Path, tries: tuple[str, ...], overwrite: bool, **options: Any) -> None:
+def tune(
+    folder: Path, output: Path, tries: tuple[str, ...], overwrite: bool, **options: Any
+) -> None:
     """Find the best settings for labelled audio, and save them for segment --preset."""
     check_writable(output, overwrite)
     pairs = (text.partition("=") for text in tries)
@@ -111,7 +122,9 @@ def tune(folder: Path, output: Path, tries: tuple[str, ...], overwrite: bool, **
         "cross-validated: expect this on new files": sweep.cross_validated,
         "oracle: the best setting for each file": sweep.oracle,
     }
-    rows = [[name, *((s.f, s.precision, s.recall) if s else [None] * 3)] for name, s in scores.items()]
+    rows = [
+        [name, *((s.f, s.precision, s.recall) if s else [None] * 3)] for name, s in scores.items()
+    ]
     print_table([["", "f", "precision", "recall"], *rows])
     tell(f"Use it with: vampbic segment AUDIO --preset {output}")
     common.finish(sweep.corpus.failures)

@@ -37,7 +37,12 @@ def _parameter_options(command: Callable[..., None]) -> Callable[..., None]:
             text += f" ({p.range}; usually {p.usual})" if p.default else ""
             metavar = "SECONDS" if p.unit else "PATH" if isinstance(p.default, str) else "N"
         option = click.option(
-            flags, is_flag=not metavar, default=None, help=text, metavar=metavar, hidden=name not in SHOWN
+            flags,
+            is_flag=not metavar,
+            default=None,
+            help=text,
+            metavar=metavar,
+            hidden=name not in SHOWN,
         )
         command = option(command)
     return command
@@ -45,7 +50,9 @@ def _parameter_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.command(epilog="`vampbic methods NAME` lists the further options of each method.")
 @click.argument("audio", nargs=-1, required=True, type=PATH)
-@click.option("-o", "--output", type=PATH, metavar="DIR", help="Write the results into this folder.")
+@click.option(
+    "-o", "--output", type=PATH, metavar="DIR", help="Write the results into this folder."
+)
 @click.option(
     "-f",
     "--formats",
@@ -125,7 +132,11 @@ def _write(
 
 
 def _print(
-    files: list[Path], formats: list[str], export: Export, workers: Workers | None, failures: list[str]
+    files: list[Path],
+    formats: list[str],
+    export: Export,
+    workers: Workers | None,
+    failures: list[str],
 ) -> None:
     with common.progress_bar("Segmenting") as progress:
         if workers:
@@ -134,7 +145,7 @@ def _print(
                 results[number] = result
                 progress(len(results) / len(files))
         else:
-            results = {0: attempt(partial(export, f, formats, progress)) for f in files}
+            results = dict(enumerate(attempt(partial(export, f, formats, progress)) for f in files))
     for number, audio in enumerate(files):
         if isinstance(result := results[number], Failure):
             failures.append(result.about(audio))
@@ -147,9 +158,13 @@ def _print(
 @click.argument("labels", type=PATH)
 @click.argument("output", type=PATH)
 @click.option("--audio", type=PATH, help="The recording. Sonic Visualiser's formats need it.")
-@click.option("-f", "--format", type=click.Choice(list(FORMATS)), help="Usually from OUTPUT's suffix.")
+@click.option(
+    "-f", "--format", type=click.Choice(list(FORMATS)), help="Usually from OUTPUT's suffix."
+)
 @common.overwrite
-def convert(labels: Path, output: Path, audio: Path | None, format: str | None, overwrite: bool) -> None:
+def convert(
+    labels: Path, output: Path, audio: Path | None, format: str | None, overwrite: bool
+) -> None:
     """Write labels in another format, such as Audacity's .txt as Sonic Visualiser's .svl."""
     save(load(labels), output, format=format, audio=audio, overwrite=overwrite)
 

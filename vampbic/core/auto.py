@@ -1,10 +1,11 @@
 """The default method: partition, cluster and resegment each scene, then join the scenes up."""
 
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,17 +13,26 @@ from vampbic.arrays import Floats, Frames, Indices
 from vampbic.core import gaussian, loudness
 from vampbic.core.calibration import standardised
 from vampbic.core.changes import Changes
-from vampbic.core.clustering import cluster
+from vampbic.core.clustering import cluster, distinctness
 from vampbic.core.linking import Register, reduced
 from vampbic.core.runs import run_starts, sliding, true_runs
-from vampbic.core.scene import BLOCK, RIDGE, Scene, block_statistics, scene_edges, source_models
+from vampbic.core.scene import Scene, scene_edges
 from vampbic.core.series import adjacent_distances
+from vampbic.core.sources import BLOCK, RIDGE, block_statistics, source_models
 from vampbic.core.turns import Turns
+from vampbic.limits import cores
 
 GAP = 10  # Frames of a silence that stay in the analysis, as a pause.
 CURVE_WINDOW = 20  # Blocks.
 
-Informant = Callable[[Scene, Indices], Scene]
+
+class Clustered(NamedTuple):
+    """What is kept of a scene."""
+
+    labels: Indices
+    clarity: Floats
+    prices: Floats
+    tau: float
 
 
 def auto(
@@ -31,9 +41,9 @@ def auto(
     sensitivity: float,
     shortest: float,
     sources: int,
-    inform: Informant = lambda scene, _: scene,
+    scene_of: Callable[[Indices], Callable[[Frames, Floats, float], Scene]] = lambda _: Scene,
 ) -> Changes:
-    """`inform` may add evidence to a scene, given the numbers of the scene's frames."""
+    """Another method can give its own kind of scene, for the frames with given numbers."""
     level = loudness.relative_level(voice[:, 0].astype(np.float64))
     least = int(np.ceil(shortest * loudness.PER_SECOND - 1e-9))
     silent = loudness.silences(level, least)
@@ -45,11 +55,17 @@ def auto(
     # Silences and a quiet start are left out, so that they can't move the grid of blocks.
     kept = np.flatnonzero(sliding(np.maximum, ~silent, GAP, 0))
     kept = kept[(kept >= heard.argmax()) & (kept < len(heard) - heard[::-1].argmax())]
+    parts = [kept[a:b] for a, b in pairwise(scene_edges(frames[kept]))]
     eagerness = 4.0 ** (2 * sensitivity - 1)
-    scenes = _Scenes(frames, level, kept, eagerness, inform)
-    found = scenes.label(1, sources or None)
+
+    def analyse(fewest: int, part: Indices) -> Clustered:
+        scene = scene_of(part)(frames[part], level[part], eagerness)
+        labels = cluster(scene, eagerness, fewest, sources or None)
+        return Clustered(labels, distinctness(scene, labels).min(axis=0), scene.prices, scene.tau)
+
+    found = _joined(frames, parts, partial(analyse, 1), sources)
     if found.sources.max() + 1 < sources:
-        found = scenes.label(sources, sources)
+        found = _joined(frames, parts, partial(analyse, sources), sources)
 
     nearest = np.searchsorted(kept, np.arange(len(frames))).clip(max=len(kept) - 1)
     turns = replace(found, labels=found.labels[nearest], prices=found.prices[nearest])
@@ -68,37 +84,23 @@ def auto(
     return Changes(edges[1:-1], np.array(confidences), curve, BLOCK, labels[edges[:-1]])
 
 
-class _Scenes:
-    """The `kept` frames, cut into scenes."""
-
-    def __init__(
-        self, frames: Frames, level: Floats, kept: Indices, eagerness: float, inform: Informant
-    ) -> None:
-        self.frames, self.level, self.eagerness, self.inform = frames, level, eagerness, inform
-        self.parts = [kept[a:b] for a, b in pairwise(scene_edges(frames[kept]))]
-
-    def label(self, fewest: int, most: int | None) -> Turns:
-        """The turns of the kept frames, to the nearest block."""
-
-        def analyse(part: Indices) -> tuple[Indices, Floats, float]:
-            scene = Scene.of(self.frames[part], self.level[part], self.eagerness)
-            scene = self.inform(scene, part)
-            return cluster(scene, self.eagerness, fewest, most), scene.frame_prices, scene.tau
-
-        whole = gaussian.statistics(self.frames, np.array([0, len(self.frames)]))[0]
-        register = Register(whole)
-        labels, sources, stats, models, prices = [], [], [], [], []
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-            results = pool.map(analyse, self.parts)
-            for part, (clusters, scene_prices, tau) in zip(self.parts, results, strict=True):
-                blocks = block_statistics(self.frames[part])
-                labels.append(clusters.repeat(BLOCK)[: len(part)] + sum(map(len, sources)))
-                sources.append(register.identify(blocks, clusters))
-                stats.append(gaussian.pooled(blocks, clusters))
-                models.append(source_models(stats[-1], stats[-1].sum(axis=0)) / tau)
-                prices.append(scene_prices)
-        turns = Turns(self.frames, *map(np.concatenate, (labels, sources, models, prices)))
-        if most:
-            groups = reduced(gaussian.pooled(np.vstack(stats), turns.sources), most)
-            turns.sources = groups[turns.sources]
-        return turns
+def _joined(
+    frames: Frames, parts: list[Indices], analyse: Callable[[Indices], Clustered], most: int
+) -> Turns:
+    """The turns of the scenes' frames end to end, with `most` sources at most unless that is 0."""
+    register = Register(block_statistics(frames, len(frames))[0])
+    scenes, labels, sources, stats, models = [], [], list[Indices](), [], []
+    with ThreadPoolExecutor(min(cores(), 4)) as pool:
+        for part, scene in zip(parts, pool.map(analyse, parts), strict=True):
+            blocks = block_statistics(frames[part])
+            scenes.append(scene)
+            labels.append(scene.labels.repeat(BLOCK)[: len(part)] + sum(map(len, sources)))
+            sources.append(register.identify(blocks, scene.labels))
+            stats.append(gaussian.pooled(blocks, scene.labels))
+            models.append(source_models(stats[-1], stats[-1].sum(axis=0)) / scene.tau)
+    numbers = np.concatenate(sources)
+    if most:
+        numbers = reduced(gaussian.pooled(np.vstack(stats), numbers), most)[numbers]
+    clarity = np.concatenate([scene.clarity for scene in scenes])
+    prices = np.concatenate([scene.prices for scene in scenes])
+    return Turns(frames, np.concatenate(labels), numbers, np.vstack(models), clarity, prices)

@@ -73,7 +73,9 @@ def hotelling(series: Series, edges: np.ndarray) -> np.ndarray:
     sums = gaussian.running(gaussian.statistics(series.frames, edges))
     left, whole = sums[1:-1], sums[-1:]
     shifts = gaussian.means(left) - gaussian.means(whole - left)
-    precision = np.linalg.inv(gaussian.moments(whole, series.ridge)[1][0])
+    precision = np.linalg.inv(
+        gaussian.covariance(whole[0]) + series.ridge * np.eye(shifts.shape[1])
+    )
     weights = left[:, 0] * (1 - left[:, 0] / whole[0, 0])
     return np.asarray(weights * (shifts @ precision * shifts).sum(axis=1))
 

@@ -15,7 +15,7 @@ def standardised(frames: Frames) -> Frames:
     sample = _sample(frames)
     if not len(sample):
         return frames
-    scaled = frames - sample.mean(axis=0, dtype=np.float64).astype(np.float32)
+    scaled: Frames = frames - sample.mean(axis=0, dtype=np.float64).astype(np.float32)
     scaled /= np.maximum(sample.std(axis=0), LEAST_SPREAD)
     return scaled
 

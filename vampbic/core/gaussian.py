@@ -19,9 +19,9 @@ def parameter_count(dimensions: int) -> int:
     return dimensions + dimensions * (dimensions + 1) // 2
 
 
-def penalty(dimensions: int, frames: float | Floats) -> Floats:
+def penalty(dimensions: int, frames: float) -> float:
     """BIC's price for one more Gaussian, at λ = 1."""
-    return np.asarray(0.5 * parameter_count(dimensions) * np.log(frames))
+    return 0.5 * parameter_count(dimensions) * math.log(frames)
 
 
 @kernel
@@ -96,7 +96,16 @@ def span_costs(sums: Floats, starts: Indices, stops: Indices, ridge: float) -> F
                 for lane in range(lanes):
                     value[lane] = work[row + j, lane]
                 # Column 0 holds the means, so its term centres the products.
-                for k in range(j):
+                for k in range(0, j - 3, 4):  # Four terms a pass spare most of the stores.
+                    a, b = row + k, other + k
+                    for lane in range(lanes):
+                        value[lane] -= (
+                            work[a, lane] * work[b, lane]
+                            + work[a + 1, lane] * work[b + 1, lane]
+                            + work[a + 2, lane] * work[b + 2, lane]
+                            + work[a + 3, lane] * work[b + 3, lane]
+                        )
+                for k in range(j - j % 4, j):
                     for lane in range(lanes):
                         value[lane] -= work[row + k, lane] * work[other + k, lane]
                 if j < i:
@@ -121,7 +130,7 @@ def split_gains(frames: Frames, edges: Indices, ridge: float) -> Floats:
     for cut in range(1, last):
         stops[cut] = starts[last - 1 + cut] = cut
     cost = span_costs(sums, starts, stops, ridge)
-    return cost[0] - cost[1:last] - cost[last:]
+    return np.asarray(cost[0] - cost[1:last] - cost[last:])
 
 
 def costs(stats: Floats, ridge: float) -> Floats:
@@ -150,26 +159,53 @@ def means(stats: Floats) -> Floats:
     return np.asarray(stats[:, np.arange(1, side_of(stats)).cumsum()] / stats[:, :1])
 
 
-def moments(stats: Floats, ridge: float) -> tuple[Floats, Floats]:
-    """Means (k, d) and covariances (k, d, d)."""
-    side = side_of(stats)
-    i, j = np.tril_indices(side)
-    square = np.empty((len(stats), side, side))
-    square[:, i, j] = square[:, j, i] = stats / np.maximum(stats[:, :1], 1e-9)
-    mean = square[:, 0, 1:]
-    return mean, square[:, 1:, 1:] - mean[:, :, None] * mean[:, None] + ridge * np.eye(side - 1)
+def covariance(stats: Floats) -> Floats:
+    """The covariance matrix of one row of statistics."""
+    square = np.empty((side_of(stats), side_of(stats)))
+    _unpack(stats, square)
+    return square[1:, 1:] - np.outer(square[0, 1:], square[0, 1:])
 
 
+@kernel
+def _unpack(stats: Floats, square: Floats) -> None:
+    scale = 1.0 / max(stats[0], 1e-9)
+    for i in range(len(square)):
+        for j in range(i + 1):
+            square[i, j] = square[j, i] = stats[i * (i + 1) // 2 + j] * scale
+    square[0, 0] = 1.0
+
+
+@kernel
 def models(stats: Floats, ridge: float) -> Floats:
-    """A row for each Gaussian, whose product with any statistics is their log-likelihood."""
-    mean, covariances = moments(stats, ridge)
-    precisions = np.linalg.inv(covariances)
-    pulls = np.einsum("kij,kj->ki", precisions, mean)
-    side = mean.shape[1] + 1
-    square = np.zeros((len(stats), side, side))
-    square[:, 1:, 1:], square[:, 1:, 0] = precisions, -pulls
-    square[:, 0, 0] = (pulls * mean).sum(axis=1) + np.linalg.slogdet(covariances)[1]
-    # Frames are blurred by the ridge just as the model is, which agrees with `costs`.
-    square[:, 0, 0] += ridge * np.trace(precisions, axis1=1, axis2=2)
-    i, j = np.tril_indices(side)
-    return np.asarray(square[:, i, j] * np.where(i == j, -0.5, -1.0))
+    """A row for each Gaussian, whose product with any statistics is their log-likelihood.
+
+    The inverse of the moments of [1, x] is, but for its corner, the Gaussian's quadratic form.
+    """
+    side, result = side_of(stats), np.empty_like(stats)
+    width = (side + 15) // 16 * 16
+    square, pivot_row = np.zeros((side, width)), np.empty(width)
+    for row in range(len(stats)):
+        _unpack(stats[row], square)
+        for i in range(1, side):
+            square[i, i] += ridge
+        corner = -1.0
+        for k in range(side):  # Gauss-Jordan, in place.
+            pivot = max(square[k, k], 1e-12)
+            corner += math.log(pivot)
+            square[k, k] = 1.0
+            for j in range(width):
+                pivot_row[j] = square[k, j] / pivot
+            for i in range(side):
+                factor = square[i, k]
+                square[i, k] = 0.0
+                for j in range(width):
+                    square[i, j] -= factor * pivot_row[j]
+            for j in range(width):
+                square[k, j] = pivot_row[j]
+        for i in range(side):
+            # Frames are blurred by the ridge just as the model is, which agrees with `costs`.
+            corner += ridge * square[i, i] * (i > 0)
+            for j in range(i + 1):
+                result[row, i * (i + 1) // 2 + j] = square[i, j] * (-0.5 if i == j else -1.0)
+        result[row, 0] -= 0.5 * corner
+    return result

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar, cast
 
 import numba
@@ -18,7 +19,9 @@ class _Notice(event.Listener):
     def on_start(self, started: event.Event) -> None:
         if not self.given and started.data["dispatcher"].py_func.__module__.startswith("vampbic."):
             self.given = True
-            logging.getLogger("vampbic").warning("Compiling for this machine; later runs skip this.")
+            logging.getLogger("vampbic").warning(
+                "Compiling for this machine; later runs skip this."
+            )
 
     def on_end(self, ended: event.Event) -> None:
         pass
@@ -30,8 +33,6 @@ event.register("numba:compile", _Notice())
 def kernel(function: Function) -> Function:
     """Compile on first use and cache on disk; threads can run the result side by side."""
     compiled = numba.njit(nogil=True, fastmath={"contract"}, error_model="numpy")(function)
-    try:
+    with suppress(RuntimeError):  # With no writable folder anywhere, each run compiles.
         compiled.enable_caching()
-    except RuntimeError:
-        pass  # Neither the installation nor the home folder is writable: compile on each run.
     return cast(Function, compiled)

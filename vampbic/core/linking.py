@@ -4,12 +4,11 @@ import numpy as np
 
 from vampbic.arrays import Floats, Indices
 from vampbic.core import gaussian
-from vampbic.core.clustering import CELL, separation, shares
 from vampbic.core.runs import renumbered
-from vampbic.core.scene import RIDGE, source_models
+from vampbic.core.sources import CELL, RIDGE, separation, shares, source_models
 
 SAMPLE = 60  # Cells that stand for a source, however long it sounds.
-SAME = 1.8  # d′ under which two sources are one.
+SAME = 1.5  # d′ under which two sources are one.
 
 
 class Register:

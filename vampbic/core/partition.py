@@ -9,12 +9,12 @@ from vampbic.core.jit import kernel
 
 @kernel
 def optimal_partition(
-    sums: Floats, prices: Floats, shortest: int, longest: int, ridge: float
+    sums: Floats, price: float, shortest: int, longest: int, ridge: float
 ) -> Indices:
-    """Edges, 0 and the end included, that minimise the pieces' costs plus their prices.
+    """Edges, 0 and the end included, that minimise the pieces' costs plus a price for each.
 
-    `sums` are running sums over blocks, and a piece that starts at block i pays `prices[i]`.
-    Pieces have `shortest` to `longest` blocks, where `longest >= 2 * shortest`.
+    `sums` are running sums over blocks. Pieces have `shortest` to `longest` blocks, where
+    `longest >= 2 * shortest`.
     """
     n = len(sums) - 1
     best, previous = np.full(n + 1, np.inf), np.zeros(n + 1, np.int64)
@@ -27,14 +27,14 @@ def optimal_partition(
             alive += 1
         totals = span_costs(sums, starts[:alive], np.full(alive, stop), ridge)
         for k in range(alive):
-            totals[k] += best[starts[k]] + prices[starts[k]]
+            totals[k] += best[starts[k]] + price
             if totals[k] < best[stop]:
                 best[stop], previous[stop] = totals[k], starts[k]
         kept = 0
         for k in range(alive):
             start = starts[k]
             # A start beaten by a cut here stays beaten, but only once that cut is allowed.
-            if stop < n and totals[k] > best[stop] + prices[stop]:
+            if totals[k] > best[stop] + price:
                 expiry[start] = min(expiry[start], stop + shortest - 1)
             if expiry[start] > stop:
                 starts[kept] = start

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vampbic.arrays import Floats, Indices, Mask
+from vampbic.arrays import Indices, Mask
 
 
 def run_starts(labels: np.ndarray) -> Indices:
@@ -21,7 +21,7 @@ def renumbered(labels: Indices) -> Indices:
     return np.asarray(np.cumsum(np.bincount(labels) > 0)[labels] - 1)
 
 
-def sliding(reduce: np.ufunc, values: Floats, before: int, after: int) -> Floats:
+def sliding(reduce: np.ufunc, values: np.ndarray, before: int, after: int) -> np.ndarray:
     """The least or greatest value from `before` places back to `after` places on."""
     padded = np.pad(values, (before, after), mode="edge")
     result = values.copy()

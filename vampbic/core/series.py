@@ -30,7 +30,7 @@ class Series:
 
     def price(self, frames: int) -> float:
         """The penalty at λ = 1 for a change among so many frames."""
-        return self.tau * float(gaussian.penalty(self.frames.shape[1], frames))
+        return self.tau * gaussian.penalty(self.frames.shape[1], frames)
 
     def best_cut(self, start: int, candidates: range, stop: int) -> Cut:
         """The candidate with the greatest ΔBIC in a window, which doesn't depend on λ."""

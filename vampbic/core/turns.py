@@ -2,16 +2,19 @@
 
 import heapq
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from vampbic.arrays import Floats, Frames, Indices
 from vampbic.core import gaussian
+from vampbic.core.clustering import DISTINCT
 from vampbic.core.loudness import PER_SECOND
 from vampbic.core.runs import run_starts
+from vampbic.core.scene import SWITCH
 
 REACH = 2 * PER_SECOND  # How far a boundary may move.
-WITNESS = 4 * PER_SECOND  # How much of each side speaks for a boundary.
+NEAR, FAR = PER_SECOND // 2, 4 * PER_SECOND  # How much of each side speaks for a boundary.
 
 
 @dataclass
@@ -25,6 +28,7 @@ class Turns:
     labels: Indices
     sources: Indices  # Of each cluster.
     models: Floats  # Of each cluster, counting τ frames as one.
+    clarity: Floats  # Each cluster's distinctness from the one most like it.
     prices: Floats  # Of a switch at each frame.
 
     def refine(self) -> None:
@@ -46,7 +50,7 @@ class Turns:
     def absorb(self, start: int, stop: int, shortest: int) -> None:
         """Give each turn that is too short to its likelier neighbour, the shortest first."""
         edges = [*(start + run_starts(self.sources[self.labels[start:stop]])).tolist(), stop]
-        ends = dict(zip(edges[:-1], edges[1:], strict=True))
+        ends = dict(pairwise(edges))
         starts = {end: first for first, end in ends.items()}
         queue = sorted((end - first, first, end) for first, end in ends.items())
         while len(ends) > 1 and queue[0][0] < shortest:
@@ -65,12 +69,19 @@ class Turns:
             heapq.heappush(queue, (end - first, first, end))
 
     def confidence(self, start: int, cut: int, stop: int) -> float:
-        """From the weaker side's evidence for its own source, against the price of a switch."""
-        contrast = self.models[self.labels[cut - 1]] - self.models[self.labels[cut]]
-        before = contrast @ self._statistics(max(start, cut - WITNESS), cut)
-        after = -contrast @ self._statistics(cut, min(stop, cut + WITNESS))
-        evidence = max(0.0, min(before, after))
-        return float(evidence / (evidence + self.prices[max(cut - 2, 0) : cut + 3].min()))
+        """High where the change is sharp, lasts, parts two clear sources and falls in a pause."""
+        pair = self.labels[cut - 1 : cut + 1]
+        contrast = self.models[pair[0]] - self.models[pair[1]]
+
+        def sides(reach: int) -> tuple[float, float]:
+            before = contrast @ self._statistics(max(start, cut - reach), cut)
+            return before, -contrast @ self._statistics(cut, min(stop, cut + reach))
+
+        sharp, lasting = max(sum(sides(NEAR)), 1), max(min(sides(FAR)), 1)
+        clarity = np.clip(self.clarity[pair].max() / DISTINCT, 0.1, 4)
+        cheapness = SWITCH / self.prices[max(cut - 2, 0) : cut + 3].min()
+        odds = np.sqrt(sharp * lasting) / SWITCH * (clarity * cheapness) ** 1.5
+        return float(odds / (1 + odds))
 
     def _source(self, frame: int) -> int:
         return int(self.sources[self.labels[frame]])

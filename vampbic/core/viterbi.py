@@ -8,7 +8,7 @@ from vampbic.core.jit import kernel
 
 @kernel
 def best_path(scores: Floats, prices: Floats) -> Indices:
-    """The source of each block, given `scores` (blocks, sources) and the price of a switch there."""
+    """The source of each block, given `scores` (blocks, sources) and a switch's price there."""
     blocks, sources = scores.shape
     previous, totals = np.zeros((blocks, sources), np.int64), scores[0].copy()
     for block in range(1, blocks):

@@ -131,7 +131,9 @@ def compare(
 
     heard = {a: h for a, h in headers.items() if any(a in row.estimates for row in rows.values())}
     references = {audio: corpus.references[audio] for audio in heard if audio in corpus.references}
-    comparison = Comparison(corpus, heard, _ranked([*rows.values()], references, tolerance), tolerance)
+    comparison = Comparison(
+        corpus, heard, _ranked([*rows.values()], references, tolerance), tolerance
+    )
     report.write(comparison, output)
     return comparison
 
@@ -145,7 +147,9 @@ def _ranked(rows: list[Row], references: Mapping[Path, Annotation], tolerance: f
             others = [agreement(row, other, tolerance) for other in rows if other is not row]
             known = [value for value in others if value is not None]
             row.agreement = sum(known) / len(known) if known else None
-    return sorted(rows, key=lambda r: (not r.estimates, -(r.score.f if r.score else r.agreement or 0)))
+    return sorted(
+        rows, key=lambda r: (not r.estimates, -(r.score.f if r.score else r.agreement or 0))
+    )
 
 
 def agreement(a: Row, b: Row, tolerance: float) -> float | None:

@@ -28,7 +28,7 @@ def label_files(folder: Path, failed: Callable[[str], None]) -> Labels:
 
 
 def partners(names: Iterable[Path], others: Iterable[Path]) -> dict[Path, Path]:
-    """By the same relative name, else without an audio suffix, else by a file name that is unique."""
+    """By relative name, else by that without an audio suffix, else by a unique file name."""
     names, others = list(names), list(others)
 
     def bare(name: Path) -> Path:
@@ -72,8 +72,10 @@ def read_corpus(folder: Path, reference: Path | None = None) -> Corpus:
     labels: Labels = {}
     for name, paths in label_files(reference or folder, corpus.failures.append).items():
         own = [path for path in paths if records.made(path)]
-        if own == paths and reference is None and not any(
-            (folder / name).parent == audio.parent for audio in corpus.names
+        if (
+            own == paths
+            and reference is None
+            and not any((folder / name).parent == audio.parent for audio in corpus.names)
         ):
             continue  # An output folder inside the audio's.
         if own == paths:

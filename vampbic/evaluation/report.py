@@ -21,7 +21,11 @@ Cell = str | float | None
 def check_outputs(corpus: Corpus, folder: Path, overwrite: bool) -> None:
     """Each run writes these anew, so only an earlier run's unedited ones may be there."""
     record = Record(folder)
-    for path in (folder / PAGE, folder / TABLE, *(folder / f"{n}.sv" for n in corpus.names.values())):
+    for path in (
+        folder / PAGE,
+        folder / TABLE,
+        *(folder / f"{n}.sv" for n in corpus.names.values()),
+    ):
         check_writable(path, overwrite or (path.is_file() and digest(path) in record.entries))
 
 
@@ -46,10 +50,17 @@ def table(comparison: Comparison) -> list[list[Cell]]:
             score = row.score.figures() if row.score else {}
             low, high = row.interval or (None, None)
             figures = {"f": score.get("f"), "f_low": low, "f_high": high}
-            figures |= {name: score.get(name) for name in ("precision", "recall", "purity", "coverage")}
+            figures |= {
+                name: score.get(name) for name in ("precision", "recall", "purity", "coverage")
+            }
         figures = {k: round(v, 3) if isinstance(v, float) else v for k, v in figures.items()}
         speed = row.speed and round(row.speed)
-        return {"system": row.name, **figures, "times_real_time": speed, "failed": len(row.failures)}
+        return {
+            "system": row.name,
+            **figures,
+            "times_real_time": speed,
+            "failed": len(row.failures),
+        }
 
     rows = [cells(row) for row in comparison.rows]
     return [[*rows[0]], *([*row.values()] for row in rows)]
@@ -82,7 +93,9 @@ def _page(comparison: Comparison) -> bytes:
 
 def _plotted(comparison: Comparison) -> list[tuple[str, float, float, float]]:
     """Each system's recall and precision, and a height for its name that clears the others'."""
-    points = [(row.name, row.score.recall, row.score.precision) for row in comparison.rows if row.score]
+    points = [
+        (row.name, row.score.recall, row.score.precision) for row in comparison.rows if row.score
+    ]
     points.sort(key=lambda point: point[2])
     gap = min(0.045, 1 / max(len(points), 1))
     wanted = [min(p[2], 1 - gap * (len(points) - 1 - rank)) for rank, p in enumerate(points)]

@@ -120,7 +120,9 @@ def sweep(
     return Sweep(corpus, listed, dict(sorted(scores.items())))
 
 
-def _scores(audio: Path, reference: Annotation, trials: list[Trial], tolerance: float) -> list[Score]:
+def _scores(
+    audio: Path, reference: Annotation, trials: list[Trial], tolerance: float
+) -> list[Score]:
     from vampbic.pipeline import analyse, read_recording
 
     wanted: dict[int, list[Extraction]] = {}

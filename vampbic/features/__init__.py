@@ -1,6 +1,6 @@
 """Blocks in, frames out: the only place that imports Essentia."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -20,7 +20,7 @@ class Extractor(Protocol):
     def finish(self) -> Frames: ...
 
 
-EXTRACTORS = {
+EXTRACTORS: dict[str, Callable[[Extraction], Extractor]] = {
     "voice": cepstra.voice,
     "mfcc": cepstra.mfcc,
     "mel": cepstra.mel,
@@ -64,7 +64,7 @@ class Recording:
 
 def extract(blocks: Iterable[Block], wanted: Iterable[Extraction], channel: int = 0) -> Recording:
     """Compute all the wanted kinds of frames in one pass over the audio."""
-    extractors: dict[Extraction, Extractor] = {w: EXTRACTORS[w.kind](w) for w in set(wanted)}
+    extractors = {w: EXTRACTORS[w.kind](w) for w in set(wanted)}
     signal = Signal(blocks, channel)
     for samples in signal:
         for extractor in extractors.values():

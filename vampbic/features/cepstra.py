@@ -10,10 +10,9 @@ from vampbic.features.spectra import Spectra, algorithm, fft_size
 from vampbic.methods import Extraction
 
 BANDS = 40
-# The top edge stays under the roll-off of resamplers, so that the sample rate doesn't matter.
-LOWEST, HIGHEST = 50.0, 7400.0
+LOWEST, HIGHEST = 50.0, RATE / 2
 RANGE = {"sampleRate": float(RATE), "lowFrequencyBound": LOWEST, "highFrequencyBound": HIGHEST}
-BLUR = 400.0  # Hz on either side: about the widest spacing of a voice's harmonics.
+BLUR = 350.0  # Hz on either side: about the widest spacing of a voice's harmonics.
 
 
 def mfcc(wanted: Extraction) -> Spectra:

@@ -53,7 +53,7 @@ def all_pole_cepstra(power: Floats, order: int) -> Floats:
     for n in range(1, order):
         weights = np.arange(1, n + 1) / (n + 1)
         cepstra[:, n] += (weights * cepstra[:, :n] * predictor[:, n - 1 :: -1]).sum(axis=1)
-    return cepstra
+    return np.asarray(cepstra, np.float64)
 
 
 def _loudness(logs: Frames) -> Floats:

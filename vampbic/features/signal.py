@@ -50,7 +50,7 @@ class Signal:
         for time, (samples, rate) in self._clean():
             first, last = 0, samples.shape[1]
             if not (samples[:, 0].any() and samples[:, -1].any()):
-                heard = samples.any(axis=0)
+                heard = np.asarray(samples.any(axis=0))
                 if not heard.any():
                     continue
                 first, last = int(heard.argmax()), last - int(heard[::-1].argmax())

@@ -10,8 +10,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from vampbic.arrays import Frames, Samples
 from vampbic.features.signal import RATE, continued
 
-# 70 dB under each frame's own power: it fills the empty bands of telephone or lossy audio.
-FLOOR = 1e-7
+# 80 dB under each frame's own power: it fills the empty bands of telephone or lossy audio.
+FLOOR = 1e-8
 NO_LEVEL = -300.0  # dB, for digital zero.
 
 

@@ -44,7 +44,11 @@ def signature(method: Method) -> str:
 def to_host(parameter: Parameter) -> tuple[float, float, float]:
     """The least, greatest and default value, as a host's floats."""
     if parameter.choices:
-        return 0.0, len(parameter.choices) - 1.0, float(parameter.choices.index(str(parameter.default)))
+        return (
+            0.0,
+            len(parameter.choices) - 1.0,
+            float(parameter.choices.index(str(parameter.default))),
+        )
     return float(parameter.low), float(parameter.high), float(parameter.default)
 
 
@@ -56,16 +60,16 @@ def from_host(parameter: Parameter, value: float) -> Value:
 
 
 def descriptor_file(methods: Sequence[Method]) -> bytes:
-    def encoded(field: Value) -> bytes:
+    def encoded(field: object) -> bytes:
         if isinstance(field, float):
             field = int.from_bytes(struct.pack(">f", field), "big")
-        return os.fsencode(field if isinstance(field, str) else str(int(field))) + b"\0"
+        return os.fsencode(str(int(field) if isinstance(field, bool) else field)) + b"\0"
 
     fields = [MAGIC, len(methods), *(field for method in methods for field in _fields(method))]
-    return b"".join(map(encoded, fields))  # type: ignore[arg-type]
+    return b"".join(map(encoded, fields))
 
 
-def _fields(method: Method) -> Iterator[Value]:
+def _fields(method: Method) -> Iterator[object]:
     """In the order in which descriptors.c reads them."""
     command = [*children.command("vampbic.plugin.worker"), method.name, signature(method)]
     yield from (method.name, method.title, method.summary, "vampbic", "Uses Essentia (AGPL-3.0)")
@@ -97,6 +101,7 @@ def rdf_file(methods: Sequence[Method]) -> bytes:
         lines += [
             f':library vamp:identifier "vampbic" ; vamp:available_plugin {plugin} .',
             f'{plugin} a vamp:Plugin ; vamp:identifier "{method.name}" ; vamp:output {output} .',
-            f'{output} vamp:identifier "segments" ; vamp:computes_event_type af:StructuralSegment .',
+            f'{output} vamp:identifier "segments" .',
+            f"{output} vamp:computes_event_type af:StructuralSegment .",
         ]
     return "\n".join([*lines, ""]).encode()

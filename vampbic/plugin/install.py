@@ -4,6 +4,7 @@ import os
 import sys
 from functools import partial
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 
 from vampbic.errors import VampbicError
@@ -27,7 +28,7 @@ def default_folder() -> Path:
 
 
 def install(folder: Path) -> dict[str, str]:
-    """Write the files and compile the kernels. Gives the methods that had to be left out, and why."""
+    """Write the files and compile the kernels. Gives the methods left out, and why."""
     from vampbic.pipeline import warm_up
 
     bridge, methods, left_out = _bridge(), [], {}
@@ -55,7 +56,7 @@ def check(folder: Path) -> list[str]:
     if missing := [name for name in FILES if not (folder / name).is_file()]:
         raise VampbicError(f"the plugin isn't installed in {folder}: no {missing[0]}. {REINSTALL}")
     fields = (folder / DESCRIPTORS).read_bytes().split(b"\0")
-    python = next((os.fsdecode(a) for a, b in zip(fields, fields[1:], strict=False) if b == b"-I"), "")
+    python = next((os.fsdecode(a) for a, b in pairwise(fields) if b == b"-I"), "")
     if python and not os.path.exists(python):
         raise VampbicError(f"its Python environment has moved: {python} is gone. {REINSTALL}")
     if python and Path(python).parent != Path(sys.executable).parent:
@@ -99,6 +100,8 @@ def _bridge() -> bytes:
 def _contents(bridge: bytes, methods: list[Method], python: str = "") -> dict[str, bytes]:
     described = descriptors.descriptor_file(methods)
     if python:  # One environment's interpreter goes by several names.
-        described = described.replace(os.fsencode(sys.executable) + b"\0", os.fsencode(python) + b"\0")
+        described = described.replace(
+            os.fsencode(sys.executable) + b"\0", os.fsencode(python) + b"\0"
+        )
     contents = bridge, described, descriptors.category_file(methods), descriptors.rdf_file(methods)
     return dict(zip(FILES, contents, strict=True))

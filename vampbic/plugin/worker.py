@@ -34,7 +34,9 @@ class Bridge:
     def read(self, size: int) -> bytes:
         """Fewer bytes only at the end."""
         data = b""
-        while len(data) < size and (more := self.connection.recv(size - len(data), socket.MSG_WAITALL)):
+        while len(data) < size and (
+            more := self.connection.recv(size - len(data), socket.MSG_WAITALL)
+        ):
             data += more
         return data
 
@@ -83,7 +85,9 @@ def serve(bridge: Bridge, name: str, signature: str) -> bytes:
         raise VampbicError("the plugin is out of date. Run: vampbic plugin install")
     rate, channels, step, block, *values = REQUEST.unpack(bridge.read(REQUEST.size))
     offered = zip(descriptors.offered(method), values, strict=False)
-    chosen = {p.name: value for p, v in offered if (value := descriptors.from_host(p, v)) != p.default}
+    chosen = {
+        p.name: value for p, v in offered if (value := descriptors.from_host(p, v)) != p.default
+    }
     settings = method.settings(chosen)
 
     import numpy as np
@@ -111,7 +115,11 @@ def _marks(result: Segmentation, stretch: float) -> Iterator[bytes]:
 
     def mark(output: int, start: float, end: float, value: float, label: str) -> bytes:
         first, last = round(start * 1e9), round(end * 1e9)
-        return MARK.pack(first, last - first, output, len(label) + 1, value, 0) + label.encode() + b"\0"
+        return (
+            MARK.pack(first, last - first, output, len(label) + 1, value, 0)
+            + label.encode()
+            + b"\0"
+        )
 
     numbers = label_numbers(result)
     for part in result if result.sample_rate else ():

@@ -1,0 +1,135 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import RATE, SAMPLES, coloured, expected, finds_the_speakers, speech
+
+import vampbic
+from vampbic import Annotation, Segment
+
+
+def segment(samples, **controls):
+    return vampbic.segment(samples, sample_rate=RATE, **controls)
+
+
+def labels(result):
+    return "".join(part.label[0] for part in result)
+
+
+def turn(number):
+    part = vampbic.load(SAMPLES / "speakers.txt")[number]
+    return speech()[int(part.start * RATE) : int(part.end * RATE)]
+
+
+def hiss(seconds):
+    return np.random.default_rng(0).normal(0, 0.0005, int(seconds * RATE))
+
+
+@pytest.mark.parametrize("name", ["speakers", "speech_and_music", "singing"])
+def test_the_samples_come_out_right(name):
+    score = vampbic.evaluate(
+        vampbic.load(SAMPLES / f"{name}.txt"), vampbic.segment(SAMPLES / f"{name}.ogg")
+    )
+    assert score.f == 1
+    assert min(score.purity, score.coverage) > 0.97
+    assert score.timing_error < 0.1
+
+
+def test_a_returning_voice_has_the_same_label():
+    assert labels(expected()) == "ABACBCAB"
+
+
+def test_a_boundary_falls_in_the_pause():
+    result = segment(np.r_[turn(0), hiss(1.2), turn(1)])
+    assert result.boundaries == pytest.approx([len(turn(0)) / RATE + 0.6], abs=0.2)
+
+
+@pytest.mark.parametrize("gap", [hiss(2.4), np.zeros(int(2.4 * RATE))], ids=["hiss", "zeros"])
+def test_two_seconds_of_silence_are_a_segment(gap):
+    result = segment(np.r_[turn(0), gap, turn(6)])
+    assert labels(result) == "AsA"
+    assert result[1].duration == pytest.approx(2.5, abs=0.2)
+
+
+def test_a_pause_within_a_turn_is_no_boundary():
+    assert labels(segment(np.r_[turn(0), hiss(1.5), turn(6)])) == "A"
+
+
+def test_a_short_sound_between_silences_is_not_silence():
+    assert labels(segment(np.r_[turn(0), hiss(3), turn(6)[8000:12000], hiss(3)])) == "AsAs"
+
+
+def test_a_distant_voice_is_not_silence():
+    assert labels(segment(np.r_[turn(0), turn(1) / 50, turn(6), turn(7) / 50])) == "ABAB"
+
+
+def test_a_long_file_keeps_its_labels_from_scene_to_scene():
+    turns = [(k % 3, 11 + k % 5) for k in range(45)]
+    result = segment(coloured(0, *turns))
+    assert labels(result) == "ABC" * 15
+    assert result.boundaries == pytest.approx(np.cumsum([s for _, s in turns])[:-1], abs=0.05)
+
+
+def test_one_voice_for_ten_minutes_is_one_segment():
+    voice, rng = np.r_[turn(1), turn(4), turn(7)], np.random.default_rng(0)
+    pieces = [voice[at : at + 4 * RATE] for at in rng.integers(0, len(voice) - 4 * RATE, 150)]
+    assert labels(segment(np.concatenate(pieces) + hiss(600))) == "A"
+
+
+@pytest.mark.parametrize("sources", [1, 2, 3, 4])
+def test_the_number_of_sources_is_obeyed(sources):
+    assert len({part.label for part in segment(speech(), sources=sources)}) == sources
+
+
+def test_sources_are_counted_over_all_scenes():
+    result = segment(coloured(0, *[(k // 3, 30) for k in range(15)]), sources=2)
+    assert {part.label for part in result} == {"A", "B"}
+
+
+def test_sensitivity_orders_the_number_of_segments():
+    low, middle, high = (len(segment(speech(), sensitivity=s)) for s in (0, 0.5, 1))
+    assert low < middle < high
+
+
+@pytest.mark.parametrize("gain", [1e-7, 0.1, 32768])
+def test_gain_changes_nothing(gain):
+    assert segment(speech() * gain).boundaries == expected().boundaries
+
+
+@pytest.mark.parametrize("seconds", [0.013, 1.0, 333.3])
+def test_leading_zeros_only_shift_the_boundaries(seconds):
+    result = segment(np.r_[np.zeros(round(seconds * RATE)), speech()])
+    assert np.array(result.boundaries[-7:]) - seconds == pytest.approx(expected().boundaries)
+    assert (result[0].label == "silence") == (seconds >= 2)
+
+
+def test_a_long_leader_of_tape_hiss():
+    result = segment(np.r_[hiss(700), speech()])
+    assert labels(result) == "sABACBCAB"
+    assert finds_the_speakers(result, 700)
+
+
+def test_a_clear_change_has_more_confidence_than_a_forced_one():
+    result = segment(speech(), sensitivity=1)
+    true = Annotation(tuple(Segment(t, t) for t in expected().boundaries))
+    ranked = sorted(result.points(), key=lambda part: -part.confidence)
+    assert vampbic.evaluate(true, Annotation(tuple(ranked[:7]))).hits >= 6
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(st.tuples(st.integers(-1, 3), st.floats(0.01, 4)), min_size=1, max_size=6),
+    st.floats(0.1, 6),
+    st.floats(0, 1),
+    st.integers(0, 5),
+)
+def test_segments_tile_and_none_is_too_short(turns, shortest, sensitivity, sources):
+    sound = np.concatenate([coloured(0, (k, s)) * (k >= 0) for k, s in turns])
+    result = segment(sound, shortest=shortest, sensitivity=sensitivity, sources=sources)
+    assert (result[0].start, result[-1].end) == (0, len(sound) / RATE)
+    assert all(a.end == b.start and a.label != b.label for a, b in pairwise(result))
+    assert len(result) == 1 or min(part.duration for part in result) >= shortest - 1e-6
+    assert all(0 <= part.confidence <= 1 for part in result.segments[1:])
+    assert len({part.label for part in result} - {"silence"}) <= (sources or 99)

@@ -1,0 +1,75 @@
+import essentia.standard as es
+import numpy as np
+import pytest
+from scipy.linalg import solve_toeplitz
+from scipy.signal import lfilter
+from support import RATE, coloured, speech
+
+import vampbic
+from vampbic.audio import array_blocks
+from vampbic.features import extract
+from vampbic.features.plp import all_pole_cepstra
+from vampbic.methods import Extraction
+
+
+def frames(samples, kind, coefficients=12, **options):
+    wanted = Extraction(kind, coefficients, window=0.02, hop=0.01, **options)
+    return extract(array_blocks(samples, RATE), [wanted]).frames[wanted]
+
+
+def test_mfccs_are_those_of_essentias_documented_loop():
+    sound = coloured(0, (0, 1), (1, 1))
+    window = es.Windowing(type="hamming", size=320, zeroPadding=192)
+    mfcc = es.MFCC(inputSize=257, sampleRate=RATE, lowFrequencyBound=50, highFrequencyBound=8000)
+    pieces = [sound[160 * k - 80 : 160 * k + 240] for k in range(1, 199)]
+    theirs = [mfcc(es.Spectrum(size=512)(window(p - p.mean())))[1][1:] for p in pieces]
+    ours = frames(sound, "mfcc")
+    assert len(ours) == 200
+    assert np.abs(ours[1:199] - theirs).max() < 0.002 * np.abs(theirs).max()
+
+
+def test_energy_and_derivatives_of_a_steady_crescendo():
+    time = np.arange(RATE) / RATE
+    found = frames(np.cos(2000 * np.pi * time) * 10**time, "mfcc", energy=True, derivatives=2)
+    assert found.shape == (100, 39)
+    assert found[10:90, 13] == pytest.approx(0.2, abs=1e-3)  # 20 dB a second.
+    assert found[10:90, 26] == pytest.approx(0, abs=1e-3)
+
+
+def test_all_pole_cepstra_match_the_log_spectrum_of_scipys_predictor():
+    power = np.random.default_rng(0).uniform(0.5, 3, 21)
+    correlation = np.fft.irfft(power)
+    predictor = solve_toeplitz(correlation[:12], correlation[1:13])
+    cepstrum = np.fft.irfft(-2 * np.log(np.abs(np.fft.rfft(np.r_[1, -predictor], 4096))))
+    assert all_pole_cepstra(power[None], 12)[0] == pytest.approx(cepstrum[1:13])
+
+
+def test_rasta_takes_out_a_fixed_filter():
+    filtered = lfilter([1, -0.7], [1], speech())
+
+    def shift(kind):
+        return np.abs((frames(speech(), kind) - frames(filtered, kind))[100:].mean(axis=0)).max()
+
+    assert shift("rasta-plp") < shift("plp") / 10
+
+
+@pytest.mark.parametrize(("hertz", "pitch_class"), [(440, 0), (261.6, 3), (1318.5, 7)])
+def test_chroma_names_the_note(hertz, pitch_class):
+    tone = np.cos(2 * np.pi * hertz * np.arange(RATE) / RATE)
+    assert frames(tone, "chroma").mean(axis=0).argmax() == pitch_class
+
+
+@pytest.mark.parametrize("features", ["mfcc", "mel", "plp", "rasta-plp"])
+def test_each_kind_of_feature_finds_a_change(features):
+    sound = coloured(0, (0, 6), (1, 6))
+    result = vampbic.segment(sound, sample_rate=RATE, method="metric", features=features, alpha=1.5)
+    assert result.boundaries == pytest.approx([6], abs=0.3)
+
+
+@pytest.mark.parametrize("features", ["mfcc", "mel", "plp", "rasta-plp", "chroma"])
+@pytest.mark.parametrize("coefficients", [2, 39])
+def test_frames_stay_finite_through_digital_silence(features, coefficients):
+    sound = np.r_[speech()[:RATE], np.zeros(RATE), speech()[:RATE]]
+    found = frames(sound, features, coefficients, energy=True)
+    assert found.shape == (300, 13 if features == "chroma" else coefficients + 1)
+    assert np.isfinite(found).all()
