@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from vampbic.arrays import Samples
-from vampbic.containers import is_cut_short, ogg_links
+from vampbic.containers import is_cut_short, lag_behind, ogg_links
 from vampbic.errors import AudioError
 from vampbic.limits import check_audio
 
@@ -69,16 +69,16 @@ def read_blocks(path: Path) -> Generator[Block]:
     links = [f"subfile,,start,{a},end,{b},,:{whole}" for a, b in ogg_links(path)]
     for address in links if len(links) > 1 else [whole]:
         with _opened(address) as stream:
-            reached = 0.0
+            began, lag = seconds, 0.0
             try:
                 for frames in _runs(stream):
                     block = Block(_samples(frames), frames[0].sample_rate)
                     seconds += block.samples.shape[1] / block.rate
-                    reached = frames[-1].time or 0.0
+                    lag = lag_behind(stream, frames[-1], seconds - began)
                     yield block
-            except av.FFmpegError:
+            except (av.FFmpegError, EOFError):
                 raise AudioError(f"the audio is damaged or breaks off at {seconds:.1f} s") from None
-            if is_cut_short(path, stream, max(seconds, reached)):
+            if is_cut_short(path, stream, seconds - began + lag):
                 raise AudioError(f"the audio breaks off at {seconds:.1f} s")
     if not seconds:
         raise AudioError("the file holds no samples")

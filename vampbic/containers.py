@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 if TYPE_CHECKING:
+    from av import AudioFrame
     from av.audio.stream import AudioStream
     from av.container import InputContainer
 
@@ -36,6 +37,19 @@ def is_cut_short(path: Path, stream: "AudioStream", decoded: float) -> bool:
         page = tail[tail.rfind(b"OggS\0") :]
         return len(page) <= 27 or _page_size(page) > len(page)
     return _stated_size(head) > size + 1024 or _stated_duration(stream) > decoded + SLACK
+
+
+def lag_behind(stream: "AudioStream", frame: "AudioFrame", decoded: float) -> float:
+    """Seconds by which the samples up to a frame's end fall short of its timestamp.
+
+    A video may have such gaps. In FLAC and Ogg they are damage that FFmpeg skips in silence, which
+    would make every later time wrong, so that raises EOFError.
+    """
+    origin = float((stream.start_time or 0) * (stream.time_base or 0))
+    lag = max(0.0, (frame.time or 0) - origin + frame.samples / frame.sample_rate - decoded)
+    if lag > SLACK / 2 and stream.container.format.name in ("flac", "ogg"):
+        raise EOFError
+    return lag
 
 
 def _page_size(page: bytes) -> int:

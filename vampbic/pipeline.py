@@ -65,7 +65,7 @@ def segment_blocks(
     """Up to `padding` seconds of the zeros at the end are taken not to be the recording's."""
     with _one_blas_thread():
         recording = extract(blocks, method.needs(settings), int(settings["channel"]))
-    duration = max(recording.stop, recording.duration - padding)
+    duration = min(max(recording.stop, recording.duration - padding), recording.duration)
     return analyse(replace(recording, duration=duration), method, settings)
 
 

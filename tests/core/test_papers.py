@@ -10,9 +10,8 @@ from vampbic.core.growing import Rules
 from vampbic.core.metric import peak_heights
 from vampbic.core.series import Series
 
-RULES = dict(
-    min_window=0.8, max_window=5, growth=0.5, shift=0.4, margin=0.7, fine_window=1.2, step=0.05
-)
+RULES = {"min_window": 0.8, "max_window": 5, "growth": 0.5, "shift": 0.4, "margin": 0.7}
+RULES |= {"fine_window": 1.2, "step": 0.05}
 
 
 def rules(bidirectional):

@@ -57,7 +57,8 @@ def _delimiter(text: str) -> str:
     # Decimal commas and spaces in labels make the last two fit by accident.
     if all(re.match(r"\s*[\d:]+,\d+ +[\d:]+,\d+(\s|$)|\s*$", line) for line in lines):
         return " "
-    return next(d for d, count in counts.items() if 2 * count >= max(counts.values()))
+    most = max(counts.values())
+    return next((d for d, count in counts.items() if 2 * count >= most and d in text), "\t")
 
 
 def _rows(text: str, delimiter: str, quoted: bool) -> list[Row]:
@@ -157,14 +158,17 @@ def _check_commas(rows: list[Row], columns: Columns, header: Row | None, delimit
         for line, cell in cells:
             if re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
                 raise LabelError(f"line {line}: is the comma in {cell} for decimals or thousands?")
-    elif delimiter == ",":
-        for row in rows:
-            if header and len(row.cells) > len(header.cells):
-                raise LabelError(f"line {row.line}: more columns than the header; decimal commas?")
-        whole = all(re.fullmatch(r"\d+", cell) for _, cell in cells)
-        tiled = all(a.cell(1) == b.cell(0) for a, b in pairwise(rows))
-        if not header and whole and max(len(row.cells) for row in rows) == 2 and not tiled:
-            raise LabelError(f"line {rows[0].line}: one time or two? {ASK_FOR_HEADER}")
+    if delimiter != ",":
+        return
+    for row in rows:
+        if header and len(row.cells) > len(header.cells):
+            raise LabelError(f"line {row.line}: more columns than the header; a stray comma?")
+    whole = all(re.fullmatch(r"[\d:]*", cell) for _, cell in cells)
+    tiled = all(a.cell(1) == b.cell(0) for a, b in pairwise(rows))
+    numbers = max(sum(cell.isdigit() for cell in row.cells) for row in rows)
+    pairs = max(len(row.cells) for row in rows) == numbers == 2 and not tiled
+    if whole and not header and (pairs or numbers > 3):
+        raise LabelError(f"line {rows[0].line}: are some commas decimal ones? If not, {ASK_FOR_HEADER}")
 
 
 def _segment(row: Row, columns: Columns, scales: dict[str, float]) -> Segment:

@@ -42,7 +42,7 @@ def chen(
             candidates = candidates[max(0, best - skip) : best + skip + 1]
         return series.best_cut(start, candidates, stop)
 
-    return series.changes(search(windows, test, [penalty])[0], penalty, 2.0)
+    return series.changes(search(len(series), windows, test, [penalty])[0], penalty, 2.0)
 
 
 def tritschler(series: Series, *, penalty: float, retest: float, **rules: float) -> Changes:
@@ -51,7 +51,7 @@ def tritschler(series: Series, *, penalty: float, retest: float, **rules: float)
     def test(start: int, candidates: range, stop: int) -> Cut:
         return series.best_cut(start, candidates[-series.count(retest) // candidates.step :], stop)
 
-    cuts = search(_accelerating(series, **rules), test, [penalty])[0]
+    cuts = search(len(series), _accelerating(series, **rules), test, [penalty])[0]
     return series.changes(cuts, penalty, 2.0)
 
 
@@ -64,7 +64,7 @@ def t2(series: Series, *, penalty: float, **rules: float) -> Changes:
             candidates = candidates[best : best + 1]
         return series.best_cut(start, candidates, stop)
 
-    cuts = search(_accelerating(series, **rules), test, [penalty])[0]
+    cuts = search(len(series), _accelerating(series, **rules), test, [penalty])[0]
     return series.changes(cuts, penalty, 2.0)
 
 

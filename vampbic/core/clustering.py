@@ -11,8 +11,9 @@ from vampbic.core.sources import RIDGE, separation
 
 MOST = 12  # Clusters with which resegmentation starts.
 LONG_TURN = 5.0  # Seconds, past which a turn's length proves nothing more.
+GREAT_GAIN = 2.5  # Nats. More than this comes from a narrow cluster, such as one repeated word.
 PAUSE_WEIGHT = 1.5
-DISTINCT = 7.6
+DISTINCT = 7.3
 
 
 def cluster(scene: Scene, eagerness: float, fewest: int = 1, most: int | None = None) -> Indices:
@@ -71,6 +72,8 @@ def distinctness(scene: Scene, labels: Indices) -> Floats:
     pause = (depths + depths.T + 2 / 3) / (switches + switches.T + 1)
 
     evidence = separation(scene.blocks, labels) * np.exp(PAUSE_WEIGHT * pause)
-    evidence *= np.cbrt(turn**2 * gain.clip(0) / scene.tau * np.sqrt(share)) * scene.advice(labels)
+    evidence *= np.cbrt(
+        turn**2 * gain.clip(0, GREAT_GAIN) / scene.tau * np.sqrt(share)
+    ) * scene.advice(labels)
     np.fill_diagonal(evidence, np.inf)
     return np.asarray(evidence)

@@ -69,7 +69,7 @@ class Rules:
             )
             return series.best_cut(max(cut - reach, 0), near, min(cut + reach, end))[0]
 
-        return search(windows, series.best_cut, penalties, refine)
+        return search(end, windows, series.best_cut, penalties, refine)
 
 
 def growing(series: Series, *, penalty: float, **rules: float) -> Changes:

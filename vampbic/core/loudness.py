@@ -24,7 +24,8 @@ def relative_level(level: Floats) -> Floats:
     if not len(sounding):
         return level
     loudest = sounding[-PER_SECOND:][0]  # A second's worth, so not a mere knock.
-    relative = level - np.percentile(sounding[sounding > loudest - 2 * GATE], 90)
+    lulls = _long_only(level < loudest - HUSH, 2 * PER_SECOND)
+    relative = level - np.percentile(level[~lulls & (level > loudest - 2 * GATE)], 90)
     for start, stop in true_runs(relative < -GATE / 2, 2 * PER_SECOND):
         part = relative[start:stop]
         audible = part[part > -2 * INAUDIBLE]

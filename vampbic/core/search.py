@@ -15,6 +15,7 @@ class Window(NamedTuple):
 
 
 def search(
+    length: int,
     windows: Callable[[int], Iterator[Window]],
     test: Callable[[int, range, int], Cut],
     penalties: Sequence[float],
@@ -33,7 +34,9 @@ def search(
         passes = sorted(waiting.pop(start), key=penalties.__getitem__, reverse=True)
         for window in windows(start):
             cut, strength = test(*window)
-            if strength > penalties[passes[-1]]:
+            # ΔBIC that still rises at the last candidate is a change that lies beyond it.
+            unsettled = window.stop < length and cut in window.candidates[-1:]
+            if strength > penalties[passes[-1]] and not unsettled:
                 cut = refine(start, cut)
                 if cut not in waiting:
                     heapq.heappush(starts, cut)

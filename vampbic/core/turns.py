@@ -14,6 +14,7 @@ from vampbic.core.runs import run_starts
 from vampbic.core.scene import SWITCH
 
 REACH = 2 * PER_SECOND  # How far a boundary may move.
+PAUSE_PULL = 20.0  # Nats, for a pause of 1 s.
 NEAR, FAR = PER_SECOND // 2, 4 * PER_SECOND  # How much of each side speaks for a boundary.
 
 
@@ -39,12 +40,16 @@ class Turns:
             low = max(edges[k] - REACH, edges[k - 1])
             high = min(edges[k] + REACH, edges[k + 1])
             stats = gaussian.statistics(self.frames, np.arange(low, high + 1))
-            gains = (stats @ (self.models[before] - self.models[after])).cumsum()
-            cut = int((gains[:-1] - self.prices[low + 1 : high]).argmax()) + 1
-            heard = np.r_[-1, np.flatnonzero(stats[:, 0]), high - low]
-            following = np.searchsorted(heard, cut)
-            middle = (heard[following - 1] + 1 + heard[following]) // 2
-            edges[k] = low + np.clip(middle, 1, high - low - 1)
+            ratios = stats @ (self.models[before] - self.models[after])
+            # The frames that are heard just before and just after each possible cut.
+            heard, cuts = (
+                np.r_[-1, np.flatnonzero(stats[:, 0]), high - low],
+                np.arange(1, high - low),
+            )
+            last, following = heard[np.searchsorted(heard, cuts) - np.array([[1], [0]])]
+            pause = PAUSE_PULL * np.sqrt((following - last - 1) / PER_SECOND)
+            best = (ratios.cumsum()[:-1] + pause - self.prices[low + 1 : high]).argmax()
+            edges[k] = low + np.clip((last[best] + 1 + following[best]) // 2, 1, high - low - 1)
             self.labels[low : edges[k]], self.labels[edges[k] : high] = before, after
 
     def absorb(self, start: int, stop: int, shortest: int) -> None:

@@ -1,7 +1,9 @@
 """A Vamp host. Plugins are foreign code, so call this in a process that may die."""
 
 import ctypes
+import os
 import re
+import sysconfig
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
@@ -20,10 +22,21 @@ RELEVANT = re.compile("onset|segment|change|boundar", re.IGNORECASE)
 OWN_ERROR = "vampbic error: "
 
 
+def search_path() -> list[str]:
+    """The host module's own, which lacks the folder that Debian's packages and hosts use."""
+    debian = f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}/vamp"
+    return [*vampyhost.get_plugin_path(), *([] if os.environ.get("VAMP_PATH") else [debian])]
+
+
+def _load(key: str, rate: int) -> Any:
+    os.environ["VAMP_PATH"] = os.pathsep.join(search_path())
+    return vampyhost.load_plugin(key, rate, ADAPTERS)
+
+
 def libraries() -> list[Path]:
     """The plugin libraries on the search path, found without loading any."""
     found: dict[str, Path] = {}
-    for folder in vampyhost.get_plugin_path():
+    for folder in search_path():
         for path in sorted(Path(folder).glob("*")):
             if path.suffix in (".so", ".dylib"):
                 found.setdefault(path.stem.lower(), path)
@@ -42,7 +55,7 @@ def segmenters(library: Path) -> list[str]:
     keys, index = [], 0
     while head := describe(2, index):
         key, index = f"{library.stem.lower()}:{head.contents.identifier.decode()}", index + 1
-        plugin = vampyhost.load_plugin(key, 44100, ADAPTERS)
+        plugin = _load(key, 44100)
         for output in plugin.get_outputs():
             if _marks_events(output) and RELEVANT.search(output["identifier"] + output["name"]):
                 keys.append(f"{key}:{output['identifier']}")
@@ -56,7 +69,7 @@ def run_plugin(blocks: Iterable[Block], key: str, parameters: Mapping[str, float
     first = next(blocks)
     library, name, *wanted = key.split(":")
     try:
-        plugin = vampyhost.load_plugin(f"{library}:{name}", first.rate, ADAPTERS)
+        plugin = _load(f"{library}:{name}", first.rate)
     except (TypeError, RuntimeError):
         raise SettingsError(f"there is no Vamp plugin {library}:{name}") from None
     try:

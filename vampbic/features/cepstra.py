@@ -49,7 +49,8 @@ def mel(wanted: Extraction) -> Spectra:
     bands = algorithm("MelBands", inputSize=bins, numberBands=wanted.coefficients, **RANGE)
 
     def describe(shape: Frames, level: Frames) -> Frames:
-        return np.asarray(10 * np.log10([bands(row) for row in np.sqrt(shape)]) + level)
+        levels = 10 * np.log10([bands(row) for row in np.sqrt(shape)]) + level
+        return with_energy(wanted, levels, level)
 
     return Spectra(np.hamming, wanted.window, wanted.hop, describe)
 

@@ -49,10 +49,13 @@ class Spectra:
         self.taper = taper(round(window * RATE)).astype(np.float32)
         self.hop, self.size = round(hop * RATE), fft_size(window)
         self.describe, self.conclude = describe, conclude
-        self.held: Samples = np.zeros((1, (len(self.taper) - self.hop) // 2), np.float32)
+        self.held: Samples = np.zeros((1, 0), np.float32)
+        self.overhang = (len(self.taper) - self.hop) // 2
         self.parts: list[Frames] = []
 
     def push(self, samples: Samples) -> None:
+        if not self.parts and not self.held.size:
+            self.held = samples[:, :1].repeat(self.overhang, axis=1)  # Zeros would click.
         self.held = continued(self.held, samples)
         if self.held.shape[1] < len(self.taper):
             return
@@ -68,6 +71,6 @@ class Spectra:
         self.parts.append(self.describe(power / total + FLOOR, 10 * np.log10(total)))
 
     def finish(self) -> Frames:
-        self.push(np.zeros((len(self.held), (len(self.taper) - self.hop) // 2), np.float32))
+        self.push(self.held[:, -1:].repeat(self.overhang, axis=1))
         parts, self.parts = self.parts, []
         return self.conclude(np.concatenate(parts)) if parts else np.zeros((0, 1), np.float32)
