@@ -20,7 +20,9 @@ from vampbic.segmentation import Annotation, Curve, Segment, Segmentation
 if TYPE_CHECKING:
     from vampbic.adapters import load, save
     from vampbic.evaluation.comparison import compare
-    from vampbic.evaluation.metrics import Score, evaluate
+    from vampbic.evaluation.host import plugin_path
+    from vampbic.evaluation.metrics import Score, evaluate, weighted
+    from vampbic.evaluation.systems import installed_systems
     from vampbic.evaluation.tuning import sweep, tune
     from vampbic.pipeline import segment
 
@@ -40,11 +42,14 @@ __all__ = [
     "VampbicError",
     "compare",
     "evaluate",
+    "installed_systems",
     "load",
+    "plugin_path",
     "save",
     "segment",
     "sweep",
     "tune",
+    "weighted",
 ]
 
 _HOMES = {
@@ -53,6 +58,9 @@ _HOMES = {
     "compare": "evaluation.comparison",
     "Score": "evaluation.metrics",
     "evaluate": "evaluation.metrics",
+    "weighted": "evaluation.metrics",
+    "installed_systems": "evaluation.systems",
+    "plugin_path": "evaluation.host",
     "sweep": "evaluation.tuning",
     "tune": "evaluation.tuning",
     "segment": "pipeline",

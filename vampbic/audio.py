@@ -29,6 +29,10 @@ CONTAINERS = (
     "mpegts,mxf,nistsphere,ogg,rm,shn,tta,voc,w64,wav,wv"
 )
 
+# Having freed so large an array, glibc keeps the memory of each block for the next. Otherwise it
+# hands it back every time, and a fifth of the decoding goes in page faults.
+np.empty(30 << 20, np.uint8)
+
 
 class Block(NamedTuple):
     """Samples (channels, time) as stored. Rate and channels may differ from the last block's."""

@@ -1,14 +1,16 @@
 """Many files into one output folder: in parallel, resumable, and replacing nothing unasked."""
 
 import math
+import stat
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vampbic.errors import OutputError
+from vampbic.errors import AudioError, OutputError
 from vampbic.files import check_writable
 from vampbic.record import Fingerprint, Record
 from vampbic.workers import Failure, Task, Workers, attempt
@@ -67,7 +69,8 @@ def run_jobs(
 def _remainder(job: Job, record: Record, overwrite: bool, claimed: set[Path]) -> Job:
     """The job without the outputs that are already there. Raises if one can't be written."""
     missing = {}
-    job.audio.stat()
+    if not stat.S_ISREG(job.audio.stat().st_mode):
+        raise AudioError("not a file")
     for name, path in job.outputs.items():
         if path in claimed:
             raise OutputError(f"another input's result is also named {path}")
@@ -84,8 +87,9 @@ def _perform(
     work: Callable[[Path, list[str]], list[bytes]], audio: Path, formats: list[str]
 ) -> tuple[Fingerprint, list[bytes]]:
     before = audio.stat().st_mtime_ns
-    contents = work(audio, formats)
-    fingerprint = Fingerprint.of(audio)
+    with ThreadPoolExecutor(1) as pool:
+        fingerprint = pool.submit(Fingerprint.of, audio)
+        contents = work(audio, formats)
     if audio.stat().st_mtime_ns != before:
         raise OutputError("the file changed while it was being read")
-    return fingerprint, contents
+    return fingerprint.result(), contents

@@ -35,6 +35,7 @@ def running(module: str, *arguments: str) -> Iterator[Child]:
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         start_new_session=True,
+        pipesize=1 << 20 if sys.platform == "linux" else -1,
         env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
     )
     try:

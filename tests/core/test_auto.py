@@ -1,3 +1,4 @@
+import runpy
 from itertools import pairwise
 
 import numpy as np
@@ -7,7 +8,6 @@ from hypothesis import strategies as st
 from support import RATE, SAMPLES, coloured, expected, finds_the_speakers, speech
 
 import vampbic
-from vampbic import Annotation, Segment
 
 
 def segment(samples, **controls):
@@ -73,9 +73,17 @@ def test_a_long_file_keeps_its_labels_from_scene_to_scene():
 
 
 def test_one_voice_for_ten_minutes_is_one_segment():
-    voice, rng = np.r_[turn(1), turn(4), turn(7)], np.random.default_rng(0)
-    pieces = [voice[at : at + 4 * RATE] for at in rng.integers(0, len(voice) - 4 * RATE, 150)]
-    assert labels(segment(np.concatenate(pieces) + hiss(600))) == "A"
+    singer = runpy.run_path(SAMPLES / "make.py")["singers"](
+        np.random.default_rng(0), (247, 1.18, 1.5)
+    )
+    phrases = [np.r_[singer(3 + k % 4) / 10, hiss(0.3)] for k in range(125)]
+    result = segment(np.concatenate(phrases))
+    assert (labels(result), result.duration > 600) == ("A", True)
+
+
+@pytest.mark.parametrize(("seconds", "wanted"), [(18, "ABA"), (27, "ABAC")])
+def test_a_repeated_phrase_in_a_short_clip_is_no_source(seconds, wanted):
+    assert labels(segment(speech()[: seconds * RATE])) == wanted
 
 
 @pytest.mark.parametrize("sources", [1, 2, 3, 4])
@@ -111,11 +119,13 @@ def test_a_long_leader_of_tape_hiss():
     assert finds_the_speakers(result, 700)
 
 
-def test_a_clear_change_has_more_confidence_than_a_forced_one():
-    result = segment(speech(), sensitivity=1)
-    true = Annotation(tuple(Segment(t, t) for t in expected().boundaries))
-    ranked = sorted(result.points(), key=lambda part: -part.confidence)
-    assert vampbic.evaluate(true, Annotation(tuple(ranked[:7]))).hits >= 6
+def test_confidence_ranks_true_changes_above_forced_ones():
+    found = segment(speech(), sensitivity=1).points()
+    true = np.array(
+        [np.abs(np.subtract(expected().boundaries, p.start)).min() < 0.3 for p in found]
+    )
+    confidences = np.array([part.confidence for part in found])
+    assert np.greater.outer(confidences[true], confidences[~true]).mean() > 0.8
 
 
 @settings(max_examples=40)

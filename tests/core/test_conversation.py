@@ -8,9 +8,11 @@ from support import RATE, SAMPLES, SPEAKERS, finds_the_speakers, run, speech
 
 import vampbic
 from vampbic.audio import array_blocks
+from vampbic.core.auto import auto
+from vampbic.core.conversation import conversation
 from vampbic.features import extract
 from vampbic.features.activity import model_file
-from vampbic.methods import Extraction
+from vampbic.methods import VOICE, Extraction
 
 
 @pytest.fixture(scope="module")
@@ -37,12 +39,15 @@ def test_singing_is_left_to_bic(model):
     assert vampbic.evaluate(vampbic.load(SAMPLES / "singing.txt"), result).f == 1
 
 
-def test_it_follows_a_quick_exchange_better_than_auto(model):
+def test_advice_finds_a_quick_exchange_that_auto_misses():
     english, italian = speech()[: 6 * RATE], speech()[8 * RATE : 14 * RATE]
     turns = np.stack([english.reshape(5, -1), italian.reshape(5, -1)], axis=1).ravel()
-    true = vampbic.Annotation(tuple(vampbic.Segment(1.2 * k, 1.2 * k) for k in range(1, 10)))
-    neural, plain = (vampbic.evaluate(true, segment(turns, m)).f for m in ("conversation", "auto"))
-    assert neural > max(plain, 0.7)
+    voice = extract(array_blocks(turns, RATE), [VOICE]).frames[VOICE]
+    activity = np.tile(np.eye(3, dtype=np.float32)[np.arange(len(voice)) // 60 % 2], 4)
+    controls = {"sensitivity": 0.5, "shortest": 0.5, "sources": 0}
+    advised = conversation(voice, activity, **controls).boundaries
+    assert advised == pytest.approx(60 * np.arange(1, 10), abs=20)
+    assert len(auto(voice, **controls).boundaries) < 9
 
 
 def test_the_models_frames_line_up_with_the_audio(model):

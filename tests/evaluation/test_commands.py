@@ -105,7 +105,8 @@ def test_compare_finds_plugins_and_a_bad_one_costs_only_its_row(tmp_path, folder
     assert rows["auto"]["f"] == "1.0"
     for name in ("qm-onsetdetector", "aubioonset"):
         row = rows[f"libardourvampplugins:{name}:onsets"]
-        assert 0 < float(row["f_low"]) <= float(row["f"]) <= float(row["f_high"]) < 0.5
+        assert 0 < float(row["f_low"]) <= float(row["f"]) <= float(row["f_high"])
+        assert float(row["f"]) < 0.5
     assert "vamp-example-plugins:percussiononsets:onsets" in rows
     assert f"Reference for {folder / 'singing.ogg'}: {folder / 'singing.txt'}" in done.stderr
 

@@ -1,7 +1,8 @@
 import psutil
 import pytest
+import soundfile
 from hosts.audacity import started
-from support import expected, needs
+from support import needs
 
 import vampbic
 from vampbic import Annotation, Segment
@@ -41,7 +42,9 @@ def test_a_selection_that_starts_late(audacity, wav):
     audacity.do("SelectTime: Start=10 End=55")
     audacity.do("AutoSegments:")
     starts = [start for start, _, _ in audacity.labels()]
-    assert starts == pytest.approx([10, *expected().boundaries[1:]], abs=0.25)
+    samples = soundfile.read(wav(48000))[0][10 * 48000 : 55 * 48000]
+    ours = vampbic.segment(samples, sample_rate=48000)
+    assert starts == pytest.approx([10 + part.start for part in ours], abs=0.01)
 
 
 def test_it_imports_our_labels(audacity, tmp_path):

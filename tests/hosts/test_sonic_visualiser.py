@@ -17,11 +17,13 @@ def sonic_visualiser(tmp_path, host_environment):
     """Runs a script in the real program, without a screen."""
     needs("sonic-visualiser")
     environment = host_environment | {"HOME": str(tmp_path), "QT_QPA_PLATFORM": "offscreen"}
-    version = subprocess.check_output(["sonic-visualiser", "--version"], env=environment, text=True)
+    version = subprocess.check_output(
+        ["sonic-visualiser", "--version"], env=environment, stderr=subprocess.STDOUT, text=True
+    )
     preferences = tmp_path / ".config" / "sonic-visualiser" / "Sonic Visualiser.conf"
     preferences.parent.mkdir(parents=True, exist_ok=True)
     preferences.write_text(
-        f"[Preferences]\nnetwork-permission-{re.search(r'[0-9.]+', version)[0]}=false\n"
+        f"[Preferences]\nnetwork-permission-{re.search(r'(?m)^[0-9.]+$', version)[0]}=false\n"
     )
 
     def run(*lines):
@@ -61,9 +63,11 @@ def test_a_region_is_drawn_over_its_sound(sonic_visualiser, tmp_path, rate, suff
     samples = np.zeros(20 * rate)
     samples[12 * rate : 16 * rate] = 0.9 * np.sin(np.arange(4 * rate))
     soundfile.write(tmp_path / "a.wav", samples, rate)
-    labels = Annotation((Segment(12, 16, "x & <y>"),))
+    labels = Annotation((Segment(12, 16, "x & <y>"), Segment(19.999, 20)))
     vampbic.save(labels, tmp_path / f"a.{suffix}", audio=tmp_path / "a.wav")
-    vampbic.save(Annotation(()), tmp_path / f"bare.{suffix}", audio=tmp_path / "a.wav")
+    vampbic.save(
+        Annotation(labels.segments[1:]), tmp_path / f"bare.{suffix}", audio=tmp_path / "a.wav"
+    )
 
     def picture(name):
         audio = [f"/open {tmp_path}/a.wav"] * (suffix == "svl")

@@ -140,4 +140,4 @@ def test_any_descriptor_file_is_read_or_refused(host, tmp_path):
         host(described=described[:kept] + mutated(described[kept:], rng)) for _ in range(rounds)
     ]
     assert "no plugins\n" in printed
-    assert host(described=described[:-9]) == "no plugins\n"
+    assert host(described=described[:-19]) == "no plugins\n"

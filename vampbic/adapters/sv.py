@@ -59,5 +59,6 @@ def _packed(document: Document, panes: list[list[Element]], duration: float) -> 
             model=0,
             colour="#8c8c8c",
         )
+        element(pane, "layer", id=document.next_id(), type="timeruler", name="Time", model=0)
         pane.extend(layers)
     return bz2.compress(document.xml())

@@ -44,7 +44,7 @@ def write(annotation: Annotation) -> bytes:
 
 
 def element(parent: Element | None, tag: str, **attributes: object) -> Element:
-    child = Element(tag, {key: NOT_XML.sub("\ufffd", str(v)) for key, v in attributes.items()})
+    child = Element(tag, {key: str(value) for key, value in attributes.items()})
     if parent is not None:
         parent.append(child)
     return child
@@ -98,7 +98,7 @@ class Document:
 
     def xml(self) -> bytes:
         ElementTree.indent(self.root, "")
-        body = ElementTree.tostring(self.root, "unicode")
+        body = NOT_XML.sub("\ufffd", ElementTree.tostring(self.root, "unicode"))
         head = '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE sonic-visualiser>'
         return f"{head}\n{body}\n".encode()
 

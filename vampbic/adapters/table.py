@@ -168,7 +168,9 @@ def _check_commas(rows: list[Row], columns: Columns, header: Row | None, delimit
     numbers = max(sum(cell.isdigit() for cell in row.cells) for row in rows)
     pairs = max(len(row.cells) for row in rows) == numbers == 2 and not tiled
     if whole and not header and (pairs or numbers > 3):
-        raise LabelError(f"line {rows[0].line}: are some commas decimal ones? If not, {ASK_FOR_HEADER}")
+        raise LabelError(
+            f"line {rows[0].line}: are some commas decimal ones? If not, {ASK_FOR_HEADER}"
+        )
 
 
 def _segment(row: Row, columns: Columns, scales: dict[str, float]) -> Segment:

@@ -1,5 +1,7 @@
 """The command line: argument parsing and printing only."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -46,4 +48,5 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads would spin.
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Clean up as for Ctrl-C.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    atexit.register(gc.freeze)  # Collecting Numba's objects one by one only delays the exit.
     cli(prog_name="vampbic")

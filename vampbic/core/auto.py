@@ -30,7 +30,7 @@ class Clustered(NamedTuple):
     """What is kept of a scene."""
 
     labels: Indices
-    clarity: Floats
+    distinctness: Floats
     prices: Floats
     tau: float
 
@@ -61,7 +61,7 @@ def auto(
     def analyse(fewest: int, part: Indices) -> Clustered:
         scene = scene_of(part)(frames[part], level[part], eagerness)
         labels = cluster(scene, eagerness, fewest, sources or None)
-        return Clustered(labels, distinctness(scene, labels).min(axis=0), scene.prices, scene.tau)
+        return Clustered(labels, distinctness(scene, labels), scene.prices, scene.tau)
 
     found = _joined(frames, parts, partial(analyse, 1), sources)
     if found.sources.max() + 1 < sources:
@@ -89,18 +89,22 @@ def _joined(
 ) -> Turns:
     """The turns of the scenes' frames end to end, with `most` sources at most unless that is 0."""
     register = Register(block_statistics(frames, len(frames))[0])
-    scenes, labels, sources, stats, models = [], [], list[Indices](), [], []
+    labels, sources, stats, models, prices = [], list[Indices](), [], [], []
+    distinct: dict[tuple[int, int], float] = {}
     with ThreadPoolExecutor(min(cores(), 4)) as pool:
         for part, scene in zip(parts, pool.map(analyse, parts), strict=True):
-            blocks = block_statistics(frames[part])
-            scenes.append(scene)
-            labels.append(scene.labels.repeat(BLOCK)[: len(part)] + sum(map(len, sources)))
+            blocks, first = block_statistics(frames[part]), sum(map(len, sources))
+            distinct |= {
+                (first + a, first + b): d for (a, b), d in np.ndenumerate(scene.distinctness)
+            }
+            prices.append(scene.prices)
+            labels.append(scene.labels.repeat(BLOCK)[: len(part)] + first)
             sources.append(register.identify(blocks, scene.labels))
             stats.append(gaussian.pooled(blocks, scene.labels))
             models.append(source_models(stats[-1], stats[-1].sum(axis=0)) / scene.tau)
     numbers = np.concatenate(sources)
     if most:
         numbers = reduced(gaussian.pooled(np.vstack(stats), numbers), most)[numbers]
-    clarity = np.concatenate([scene.clarity for scene in scenes])
-    prices = np.concatenate([scene.prices for scene in scenes])
-    return Turns(frames, np.concatenate(labels), numbers, np.vstack(models), clarity, prices)
+    return Turns(
+        frames, np.concatenate(labels), numbers, np.vstack(models), distinct, np.concatenate(prices)
+    )

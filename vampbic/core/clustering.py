@@ -7,11 +7,12 @@ from vampbic.core import gaussian
 from vampbic.core.loudness import PER_SECOND
 from vampbic.core.runs import renumbered, run_starts
 from vampbic.core.scene import Scene
-from vampbic.core.sources import RIDGE, separation
+from vampbic.core.sources import RIDGE, held_out_scores, separation
 
 MOST = 12  # Clusters with which resegmentation starts.
 LONG_TURN = 5.0  # Seconds, past which a turn's length proves nothing more.
 GREAT_GAIN = 2.5  # Nats. More than this comes from a narrow cluster, such as one repeated word.
+ORDINARY = 1.0  # Nats a frame.
 PAUSE_WEIGHT = 1.5
 DISTINCT = 7.3
 
@@ -71,9 +72,14 @@ def distinctness(scene: Scene, labels: Indices) -> Floats:
     # One made-up switch in a middling pause steadies the mean of a few.
     pause = (depths + depths.T + 2 / 3) / (switches + switches.T + 1)
 
-    evidence = separation(scene.blocks, labels) * np.exp(PAUSE_WEIGHT * pause)
+    scores = held_out_scores(scene.blocks, labels)
+    evidence = separation(scene.blocks, labels, scores) * np.exp(PAUSE_WEIGHT * pause)
     evidence *= np.cbrt(
         turn**2 * gain.clip(0, GREAT_GAIN) / scene.tau * np.sqrt(share)
     ) * scene.advice(labels)
+    # Brief turns that another cluster's model finds ordinary are its refrain, not a source.
+    fit = gaussian.pooled(scores, labels) / sizes[:, None]
+    refrain = (np.diag(fit) - fit < ORDINARY) & (turns[:, None] < LONG_TURN / 2)
+    evidence[refrain | refrain.T] = 0
     np.fill_diagonal(evidence, np.inf)
     return np.asarray(evidence)

@@ -5,7 +5,7 @@ import numpy as np
 from vampbic.arrays import Floats, Indices
 from vampbic.core import gaussian
 from vampbic.core.runs import renumbered
-from vampbic.core.sources import CELL, RIDGE, separation, shares, source_models
+from vampbic.core.sources import CELL, RIDGE, held_out_scores, separation, shares, source_models
 
 SAMPLE = 60  # Cells that stand for a source, however long it sounds.
 SAME = 1.5  # d′ under which two sources are one.
@@ -42,7 +42,9 @@ class Register:
         known = np.unique(np.argsort(-likelihoods)[:, :2])
         groups = samples + [self.samples[number] for number in known]
         labels = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
-        apart = separation(np.vstack(groups), labels)[: len(samples), len(samples) :]
+        cells = np.vstack(groups)
+        apart = separation(cells, labels, held_out_scores(cells, labels))
+        apart = apart[: len(samples), len(samples) :]
         matches = {}
         while apart.min() < SAME:
             new, old = divmod(int(apart.argmin()), len(known))

@@ -43,9 +43,8 @@ def held_out_scores(blocks: Floats, labels: Indices) -> Floats:
     return scores
 
 
-def separation(blocks: Floats, labels: Indices) -> Floats:
+def separation(blocks: Floats, labels: Indices, scores: Floats) -> Floats:
     """d′ between each two clusters: held-out cells' mean log-likelihood ratio, over its spread."""
-    scores = held_out_scores(blocks, labels)
     mean, variance = np.zeros((2, scores.shape[1], scores.shape[1]))
     for cluster in range(len(mean)):
         counts, mine = blocks[labels == cluster, 0], scores[labels == cluster]

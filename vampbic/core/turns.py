@@ -29,7 +29,7 @@ class Turns:
     labels: Indices
     sources: Indices  # Of each cluster.
     models: Floats  # Of each cluster, counting τ frames as one.
-    clarity: Floats  # Each cluster's distinctness from the one most like it.
+    distinctness: dict[tuple[int, int], float]  # Of each two clusters of one scene.
     prices: Floats  # Of a switch at each frame.
 
     def refine(self) -> None:
@@ -83,7 +83,7 @@ class Turns:
             return before, -contrast @ self._statistics(cut, min(stop, cut + reach))
 
         sharp, lasting = max(sum(sides(NEAR)), 1), max(min(sides(FAR)), 1)
-        clarity = np.clip(self.clarity[pair].max() / DISTINCT, 0.1, 4)
+        clarity = np.clip(self.distinctness.get(tuple(pair), DISTINCT) / DISTINCT, 0.1, 4)
         cheapness = SWITCH / self.prices[max(cut - 2, 0) : cut + 3].min()
         odds = np.sqrt(sharp * lasting) / SWITCH * (clarity * cheapness) ** 1.5
         return float(odds / (1 + odds))

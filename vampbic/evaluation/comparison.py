@@ -95,9 +95,9 @@ def compare(
     corpus = read_corpus(Path(folder), Path(reference) if reference else None)
     output = Path(output)
     report.check_outputs(corpus, output, overwrite)
-    if chosen and all(":" in system.key for system in chosen):
+    if chosen and all(":" in s.key and not s.key.startswith("vampbic:") for s in chosen):
         chosen.insert(0, System.parse(DEFAULT))
-    chosen = chosen or installed_systems(corpus.notes.append)
+    chosen = chosen or [System.parse(name) for name in installed_systems(corpus.notes.append)]
 
     headers = {}
     for audio in corpus.names:

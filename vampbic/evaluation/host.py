@@ -22,21 +22,21 @@ RELEVANT = re.compile("onset|segment|change|boundar", re.IGNORECASE)
 OWN_ERROR = "vampbic error: "
 
 
-def search_path() -> list[str]:
-    """The host module's own, which lacks the folder that Debian's packages and hosts use."""
+def plugin_path() -> list[str]:
+    """The folders searched for plugins: the host module's, and the one that Debian uses."""
     debian = f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}/vamp"
     return [*vampyhost.get_plugin_path(), *([] if os.environ.get("VAMP_PATH") else [debian])]
 
 
 def _load(key: str, rate: int) -> Any:
-    os.environ["VAMP_PATH"] = os.pathsep.join(search_path())
+    os.environ["VAMP_PATH"] = os.pathsep.join(plugin_path())
     return vampyhost.load_plugin(key, rate, ADAPTERS)
 
 
 def libraries() -> list[Path]:
     """The plugin libraries on the search path, found without loading any."""
     found: dict[str, Path] = {}
-    for folder in search_path():
+    for folder in plugin_path():
         for path in sorted(Path(folder).glob("*")):
             if path.suffix in (".so", ".dylib"):
                 found.setdefault(path.stem.lower(), path)

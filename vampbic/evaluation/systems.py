@@ -72,7 +72,7 @@ def _warmed(method: str, model: str | None) -> Callable[..., Any]:
     return partial(pipeline.segment, method=method)
 
 
-def installed_systems(failed: Callable[[str], None]) -> list[System]:
+def installed_systems(failed: Callable[[str], None] = lambda _: None) -> list[str]:
     """Our methods, then the onset and segmentation outputs of other plugins."""
     from vampbic.evaluation import host
 
@@ -84,4 +84,4 @@ def installed_systems(failed: Callable[[str], None]) -> list[System]:
             failed(f"{libraries[number]} was passed over: {keys}")
         else:
             names += keys
-    return [System.parse(name) for name in names]
+    return names
