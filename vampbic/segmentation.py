@@ -93,6 +93,6 @@ def source_name(number: int) -> str:
 
 
 def label_numbers(annotation: Annotation) -> dict[str, int]:
-    """Labels numbered from 1 as they appear, to colour them by. Silence is 0."""
-    labels = dict.fromkeys([SILENCE, *(part.label for part in annotation)])
+    """Labels numbered as they appear, from 0 with no gaps, as Sonic Visualiser's colours need."""
+    labels = dict.fromkeys(part.label for part in annotation)
     return {label: number for number, label in enumerate(labels)}

@@ -81,7 +81,7 @@ def test_svl_counts_whole_frames_of_the_audios_rate(tmp_path, wav):
     ]
     regions = root.find("data/dataset").findall("point")
     assert [int(p.get("frame")) for p in regions] == [round(p.start * 44100) for p in expected()]
-    assert [p.get("value") for p in regions] == list("12132312")
+    assert [p.get("value") for p in regions] == list("01021201")
 
 
 def test_svl_refuses_to_guess_a_rate_or_to_lose_late_marks(tmp_path):

@@ -96,6 +96,12 @@ def test_sources_are_counted_over_all_scenes():
     assert {part.label for part in result} == {"A", "B"}
 
 
+def test_many_sources_are_not_forced_into_every_scene():
+    result = segment(coloured(0, *[(k // 4 * 2 + k % 2, 30) for k in range(16)]), sources=9)
+    assert len({part.label for part in result}) == 9
+    assert len(result) < 20
+
+
 def test_sensitivity_orders_the_number_of_segments():
     low, middle, high = (len(segment(speech(), sensitivity=s)) for s in (0, 0.5, 1))
     assert low < middle < high

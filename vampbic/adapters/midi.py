@@ -55,7 +55,7 @@ def write(annotation: Annotation) -> bytes:
     ]
     for part in sorted(annotation, key=lambda part: part.start):
         start, end = round(part.start * TICKS_PER_SECOND), round(part.end * TICKS_PER_SECOND)
-        pitches = ((59 + numbers[part.label] + step) % 128 for step in range(128))
+        pitches = ((60 + numbers[part.label] + step) % 128 for step in range(128))
         note = next((pitch for pitch in pitches if free_at[pitch] <= start), None)
         if note is None:
             raise OutputError("MIDI can't hold more than 128 segments at one time")

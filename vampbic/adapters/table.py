@@ -33,7 +33,7 @@ class Row(NamedTuple):
 
 def read_table(data: bytes, quoted: bool) -> list[Segment]:
     """`quoted` is false for Audacity's files, where a quote between tabs is only text."""
-    text = io.StringIO(data.decode("utf-8-sig"), newline=None).read()
+    text = io.StringIO(data.decode("utf-8-sig"), newline=None).read().replace("\0", "")
     delimiter = _delimiter(text)
     rows = _rows(text, delimiter, quoted or delimiter != "\t")
     header, rows = _below_header(rows)
@@ -74,16 +74,22 @@ def _rows(text: str, delimiter: str, quoted: bool) -> list[Row]:
                 return _rows(text, delimiter, quoted=True)  # A spreadsheet saved it.
             while cells and not cells[-1].strip():
                 cells.pop()
+            if any(re.search(rf"\n[\d.:,]+{delimiter}[\d.:,]+", cell) for cell in cells):
+                raise csv.Error("a quotation mark above is never closed")
+            row = Row(reader.line_num, cells)
             # A backslash starts the frequency range of the Audacity label above.
-            if cells and not cells[0].lstrip().startswith(("\\", "#")):
-                if any(re.search(rf"\n[\d.:,]+{delimiter}[\d.:,]+", cell) for cell in cells):
-                    raise csv.Error("a quotation mark above is never closed")
-                rows.append(Row(reader.line_num, cells))
-            elif cells and delimiter in "\t;," and _named(Row(0, cells)) and not rows:
-                rows.append(Row(reader.line_num, cells))
+            if cells and not cells[0].lstrip().startswith("\\") and not _is_comment(row):
+                rows.append(row)
     except csv.Error as error:
         raise LabelError(f"line {reader.line_num}: {error}") from None
     return rows
+
+
+def _is_comment(row: Row) -> bool:
+    """Not a header behind a #, nor a spreadsheet's #VALUE! in a row of times."""
+    if not row.cells[0].lstrip().startswith("#") or len(_named(row)) > 1:
+        return False
+    return not re.match(r"#[A-Z/0]+[!?]$|#N/A$|##+$", row.cells[0]) or len(row.cells) == 1
 
 
 def _below_header(rows: list[Row]) -> tuple[Row | None, list[Row]]:

@@ -64,8 +64,11 @@ def auto(
         return Clustered(labels, distinctness(scene, labels), scene.prices, scene.tau)
 
     found = _joined(frames, parts, partial(analyse, 1), sources)
-    if found.sources.max() + 1 < sources:
-        found = _joined(frames, parts, partial(analyse, sources), sources)
+    if (count := found.sources.max() + 1) < sources:
+        # Where the scenes seem to share one cast, each hides someone; otherwise they share them out.
+        one_cast = len(found.sources) > count * len(parts) / 2
+        fewest = sources if one_cast else -(-sources // len(parts))
+        found = _joined(frames, parts, partial(analyse, fewest), sources, linked=False)
 
     nearest = np.searchsorted(kept, np.arange(len(frames))).clip(max=len(kept) - 1)
     turns = replace(found, labels=found.labels[nearest], prices=found.prices[nearest])
@@ -85,9 +88,16 @@ def auto(
 
 
 def _joined(
-    frames: Frames, parts: list[Indices], analyse: Callable[[Indices], Clustered], most: int
+    frames: Frames,
+    parts: list[Indices],
+    analyse: Callable[[Indices], Clustered],
+    most: int,
+    linked: bool = True,
 ) -> Turns:
-    """The turns of the scenes' frames end to end, with `most` sources at most unless that is 0."""
+    """The turns of the scenes end to end, with `most` sources at most unless that is 0.
+
+    Unless `linked`, that limit alone decides which clusters are one source.
+    """
     register = Register(block_statistics(frames, len(frames))[0])
     labels, sources, stats, models, prices = [], list[Indices](), [], [], []
     distinct: dict[tuple[int, int], float] = {}
@@ -102,7 +112,7 @@ def _joined(
             sources.append(register.identify(blocks, scene.labels))
             stats.append(gaussian.pooled(blocks, scene.labels))
             models.append(source_models(stats[-1], stats[-1].sum(axis=0)) / scene.tau)
-    numbers = np.concatenate(sources)
+    numbers = np.concatenate(sources) if linked else np.arange(sum(map(len, sources)))
     if most:
         numbers = reduced(gaussian.pooled(np.vstack(stats), numbers), most)[numbers]
     return Turns(
