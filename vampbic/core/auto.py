@@ -65,7 +65,7 @@ def auto(
 
     found = _joined(frames, parts, partial(analyse, 1), sources)
     if (count := found.sources.max() + 1) < sources:
-        # Where the scenes seem to share one cast, each hides someone; otherwise they share them out.
+        # Scenes with one cast each hide someone. Scenes with different casts share them out.
         one_cast = len(found.sources) > count * len(parts) / 2
         fewest = sources if one_cast else -(-sources // len(parts))
         found = _joined(frames, parts, partial(analyse, fewest), sources, linked=False)
