@@ -14,9 +14,9 @@ from pathlib import Path
 import essentia.standard as es
 import numpy as np
 import ruptures
-from essentia_sbic import boundaries as sbic
 
 import vampbic
+from essentia_sbic import boundaries as sbic
 from vampbic import Annotation, Score, Segment
 
 

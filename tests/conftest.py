@@ -4,6 +4,7 @@ import pytest
 import soundfile
 import soxr
 from hypothesis import settings
+
 from support import RATE, run, speech
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

@@ -7,9 +7,9 @@ import subprocess
 import numpy as np
 import pytest
 import soundfile
-from support import RATE, SPEAKERS, encode, expected, finds_the_speakers, needs, speech
 
 import vampbic
+from support import RATE, SPEAKERS, encode, expected, finds_the_speakers, needs, speech
 from vampbic.audio import as_floats, read_blocks
 from vampbic.prefetch import prefetched_blocks
 

@@ -5,10 +5,10 @@ import pytest
 import soxr
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import PAPER_METHODS, RATE, SPEAKERS, expected, finds_the_speakers, speech
-from trouble import TROUBLES
 
 import vampbic
+from support import PAPER_METHODS, RATE, SPEAKERS, expected, finds_the_speakers, speech
+from trouble import TROUBLES
 from vampbic.audio import Block
 from vampbic.pipeline import segment_blocks
 

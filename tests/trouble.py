@@ -2,8 +2,8 @@
 
 import numpy as np
 import soxr
-from support import RATE, SPEAKERS, speech
 
+from support import RATE, SPEAKERS, speech
 from vampbic import load
 
 

@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.image import imread
-from support import SPEAKERS, encode, expected, needs
 
 import vampbic
+from support import SPEAKERS, encode, expected, needs
 from vampbic import Annotation, Segment
 from vampbic.adapters import FORMATS
 from vampbic.adapters.colours import colours

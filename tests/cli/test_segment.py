@@ -10,9 +10,9 @@ import numpy as np
 import psutil
 import pytest
 import soundfile
-from support import COMMAND, RATE, SAMPLES, SPEAKERS, expected, gone, run, speech, wait_for
 
 import vampbic
+from support import COMMAND, RATE, SAMPLES, SPEAKERS, expected, gone, run, speech, wait_for
 
 
 def listing(folder):

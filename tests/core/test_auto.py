@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import RATE, SAMPLES, coloured, expected, finds_the_speakers, speech
 
 import vampbic
+from support import RATE, SAMPLES, coloured, expected, finds_the_speakers, speech
 
 
 def segment(samples, **controls):

@@ -4,9 +4,9 @@ import sys
 
 import numpy as np
 import pytest
-from support import RATE, SAMPLES, SPEAKERS, finds_the_speakers, run, speech
 
 import vampbic
+from support import RATE, SAMPLES, SPEAKERS, finds_the_speakers, run, speech
 from vampbic.audio import array_blocks
 from vampbic.core.auto import auto
 from vampbic.core.conversation import conversation

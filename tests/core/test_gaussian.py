@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import multivariate_normal
-from support import gaussian_frames
 
+from support import gaussian_frames
 from vampbic.core import gaussian, metric
 from vampbic.core.baselines import hotelling
 from vampbic.core.calibration import correlation_time

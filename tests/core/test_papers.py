@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import PAPER_METHODS, RATE, SPEAKERS, coloured, gaussian_frames
 
 import vampbic
+from support import PAPER_METHODS, RATE, SPEAKERS, coloured, gaussian_frames
 from vampbic.core.dcap import QUORUM, vote
 from vampbic.core.growing import Rules
 from vampbic.core.metric import peak_heights

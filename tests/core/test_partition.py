@@ -5,8 +5,8 @@ import pytest
 import ruptures
 from hypothesis import given
 from hypothesis import strategies as st
-from support import gaussian_frames
 
+from support import gaussian_frames
 from vampbic.core import gaussian
 from vampbic.core.partition import optimal_partition
 from vampbic.core.viterbi import best_path

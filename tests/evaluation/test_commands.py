@@ -12,9 +12,9 @@ from xml.etree import ElementTree
 
 import pytest
 import vamp
-from support import RATE, SAMPLES, SPEAKERS, needs, run, speech
 
 import vampbic
+from support import RATE, SAMPLES, SPEAKERS, needs, run, speech
 from vampbic.audio import read_blocks
 from vampbic.evaluation.host import run_plugin
 from vampbic.evaluation.tuning import Sweep

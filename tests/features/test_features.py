@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 from scipy.linalg import solve_toeplitz
 from scipy.signal import lfilter
-from support import RATE, coloured, speech
 
 import vampbic
+from support import RATE, coloured, speech
 from vampbic.audio import array_blocks
 from vampbic.features import extract
 from vampbic.features.plp import all_pole_cepstra

@@ -1,10 +1,10 @@
 import psutil
 import pytest
 import soundfile
-from hosts.audacity import started
-from support import needs
 
 import vampbic
+from hosts.audacity import started
+from support import needs
 from vampbic import Annotation, Segment
 
 

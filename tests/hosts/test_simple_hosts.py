@@ -8,10 +8,10 @@ import numpy as np
 import psutil
 import pytest
 import soundfile
-from support import PAPER_METHODS, RATE, finds_the_speakers, gone, needs, speech, wait_for
-from trouble import TROUBLES
 
 import vampbic
+from support import PAPER_METHODS, RATE, finds_the_speakers, gone, needs, speech, wait_for
+from trouble import TROUBLES
 from vampbic import Annotation, Segment
 
 # A host fixes its search path at first use, so each run gets a process.

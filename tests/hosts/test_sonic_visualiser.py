@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 import soundfile
 from matplotlib.image import imread
-from support import needs
 
 import vampbic
+from support import needs
 from vampbic import Annotation, Segment
 
 

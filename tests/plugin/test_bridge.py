@@ -10,8 +10,8 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
-from support import ROOT, needs
 
+from support import ROOT, needs
 from vampbic import METHODS, children
 from vampbic.plugin import descriptors
 from vampbic.plugin.worker import MARK

@@ -2,8 +2,8 @@ import shutil
 import sys
 
 import pytest
-from support import run
 
+from support import run
 from vampbic import VampbicError
 from vampbic.plugin import install
 

@@ -39,14 +39,14 @@ def read_table(data: bytes, quoted: bool) -> list[Segment]:
     header, rows = _below_header(rows)
     if not rows:
         return []
-    columns = _named(header) if header else _guessed(rows, delimiter)
+    columns = _headed(header, rows) if header else _guessed(rows, delimiter)
     _check_commas(rows, columns, header, delimiter)
     scales = {name: _unit(header, column) for name, column in columns.items()}
     return [_segment(row, columns, scales) for row in rows]
 
 
 def _delimiter(text: str) -> str:
-    """The first of tab, semicolon and comma that most often has a whole time beside it."""
+    """The first of tab, semicolon, comma and space that often has a whole time beside it."""
     lines = text.split("\n", 200)[:200]
 
     def fits(delimiter: str) -> int:
@@ -114,11 +114,18 @@ def _named(header: Row) -> Columns:
         # "speaker" is a likelier label than the "file name" before it.
         if role and len(words) <= 3 and (role not in columns or words in (["label"], ["speaker"])):
             columns[role] = index
-    if "start" not in columns or (len(header.cells) == 1 and len(header.cells[0].split()) > 2):
-        return {}
-    unknown = [i for i in range(len(header.cells)) if i not in columns.values()]
-    if unknown and unknown[-1] > columns["start"] and header.cell(unknown[-1]).lower() != "value":
-        columns.setdefault("label", unknown[-1])
+    prose = len(header.cells) == 1 and len(header.cells[0].split()) > 2
+    return columns if "start" in columns and not prose else {}
+
+
+def _headed(header: Row, rows: list[Row]) -> Columns:
+    """The named columns. Under other headings, times after the start are ends, and text labels."""
+    columns = _named(header)
+    for index in range(columns["start"] + 1, len(header.cells)):
+        if index not in columns.values() and header.cell(index).strip().lower() != "value":
+            timed = all(seconds(row.cell(index)) is not None for row in rows)
+            ends = timed and index == columns["start"] + 1 and "duration" not in columns
+            columns.setdefault("end" if ends else "label", index)
     return columns
 
 
