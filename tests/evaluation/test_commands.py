@@ -112,7 +112,7 @@ def test_compare_finds_plugins_and_a_bad_one_costs_only_its_row(tmp_path, folder
 
     document = ElementTree.fromstring(bz2.decompress((out / "singing.sv").read_bytes()))
     layers = {layer.get("name") for layer in document.iter("layer")}
-    assert layers == {"Audio", "Reference", *rows} - {"crash:bad:onsets", "hang:bad:onsets"}
+    assert layers == {"Audio", "Time", "Reference", *rows} - {"crash:bad:onsets", "hang:bad:onsets"}
 
 
 def test_names_and_labels_stay_text_in_a_browser(tmp_path, folder):

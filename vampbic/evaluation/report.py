@@ -32,7 +32,7 @@ def check_outputs(corpus: Corpus, folder: Path, overwrite: bool) -> None:
 def write(comparison: Comparison, folder: Path) -> None:
     contents = {folder / PAGE: _page(comparison), folder / TABLE: csv.table(table(comparison))}
     for audio, header in comparison.headers.items():
-        whole = Annotation((Segment(0, header.duration),), header.rate, audio)
+        whole = Annotation((Segment(0, _length(comparison, audio)),), header.rate, audio)
         try:
             document = sv.write_panes(whole, _layers(comparison, audio))
             contents[folder / f"{comparison.corpus.names[audio]}.sv"] = document
@@ -72,6 +72,13 @@ def _layers(comparison: Comparison, audio: Path) -> dict[str, Annotation]:
     return found if reference is None else {"Reference": reference} | found
 
 
+def _length(comparison: Comparison, audio: Path) -> float:
+    """Not by instants: some plugins mark one far past the end."""
+    layers = _layers(comparison, audio).values()
+    ends = (part.end for layer in layers for part in layer if part.duration)
+    return max(0.01, comparison.headers[audio].duration, *ends)
+
+
 def _page(comparison: Comparison) -> bytes:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("vampbic.evaluation", "."),
@@ -84,6 +91,7 @@ def _page(comparison: Comparison) -> bytes:
         comparison=comparison,
         table=table(comparison),
         layers=lambda audio: _layers(comparison, audio),
+        length=lambda audio: _length(comparison, audio),
         agreement=lambda a, b: agreement(a, b, comparison.tolerance),
         plotted=_plotted(comparison),
         colours=colours,
