@@ -2,7 +2,6 @@
 
 import bz2
 from collections.abc import Mapping
-from xml.etree.ElementTree import Element
 
 from vampbic.adapters import svl
 from vampbic.adapters.svl import Document, element
@@ -41,24 +40,20 @@ def _with_audio(annotation: Annotation) -> Document:
         raise OutputError("a Sonic Visualiser document needs its audio; name it with --audio")
     document = Document(annotation.sample_rate)
     audio = {"mainModel": "true", "sampleRate": document.rate, "file": annotation.source.absolute()}
-    element(document.data, "model", id=0, type="wavefile", **audio)
+    document.data.append(element("model", id=0, type="wavefile", **audio))
     return document
 
 
-def _packed(document: Document, panes: list[list[Element]], duration: float) -> bytes:
+def _packed(document: Document, panes: list[list[str]], duration: float) -> bytes:
     frames = round(duration * document.rate)
     view = {"centre": frames // 2, "zoom": max(1, frames // WIDTH), "tracking": "page"}
-    for layers in panes:
-        pane = element(document.display, "view", type="pane", followPan=1, followZoom=1, **view)
-        element(
-            pane,
-            "layer",
-            id=document.next_id(),
-            type="waveform",
-            name="Audio",
-            model=0,
-            colour="#8c8c8c",
+
+    def pane(layers: list[str]) -> str:
+        wave, ruler = document.next_id(), document.next_id()
+        under = (
+            element("layer", id=wave, type="waveform", name="Audio", model=0, colour="#8c8c8c"),
+            element("layer", id=ruler, type="timeruler", name="Time", model=0),
         )
-        element(pane, "layer", id=document.next_id(), type="timeruler", name="Time", model=0)
-        pane.extend(layers)
-    return bz2.compress(document.xml())
+        return element("view", *under, *layers, type="pane", followPan=1, followZoom=1, **view)
+
+    return bz2.compress(document.xml(map(pane, panes)))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
+from xml.sax.saxutils import quoteattr
 
 from vampbic.errors import LabelError, OutputError
 from vampbic.segmentation import Annotation, Segment, Segmentation, label_numbers
@@ -39,38 +40,36 @@ def _segment(point: Element, rate: int) -> Segment:
 
 def write(annotation: Annotation) -> bytes:
     document = Document(annotation.sample_rate)
-    document.display.extend(document.layers(annotation))
-    return document.xml()
+    return document.xml(document.layers(annotation))
 
 
-def element(parent: Element | None, tag: str, **attributes: object) -> Element:
-    child = Element(tag, {key: str(value) for key, value in attributes.items()})
-    if parent is not None:
-        parent.append(child)
-    return child
+def element(tag: str, *children: str, **attributes: object) -> str:
+    """As text: a tree of objects is slow for a curve's tens of thousands of points."""
+    opening = " ".join([tag, *(f"{key}={quoteattr(str(v))}" for key, v in attributes.items())])
+    return f"<{opening}>\n{''.join(children)}</{tag}>\n" if children else f"<{opening}/>\n"
 
 
 class Document:
-    """Collects the data of layers. Where the layers go in `display` is up to the caller."""
+    """Collects the data of layers. How the layers are displayed is up to the caller."""
 
     def __init__(self, rate: int | None) -> None:
         if not rate or rate < 0:
             raise OutputError(
                 "Sonic Visualiser needs the audio's sample rate; name it with --audio"
             )
-        self.rate, self.root, self.count = rate, Element("sv"), 0
-        self.data, self.display = element(self.root, "data"), element(self.root, "display")
+        self.rate, self.count = rate, 0
+        self.data: list[str] = []
 
     def next_id(self) -> int:
         self.count += 1
         return self.count
 
-    def layers(self, annotation: Annotation) -> list[Element]:
+    def layers(self, annotation: Annotation) -> list[str]:
         if not isinstance(annotation, Segmentation):
             return [self.marks("Segments", annotation)]
         curve = annotation.curve
         values = (
-            {"frame": self._frame(time), "value": value, "label": ""}
+            f'<point frame="{self._frame(time)}" value="{value}" label=""/>\n'
             for time, value in zip(curve.times, curve.values, strict=True)
         )
         return [
@@ -79,28 +78,30 @@ class Document:
             self._layer("Change", "timevalues", 2, values, plotStyle=3, colour="#c81e1e"),
         ]
 
-    def marks(self, name: str, annotation: Annotation) -> Element:
+    def marks(self, name: str, annotation: Annotation) -> str:
         """Regions coloured by label or, if there are only points, instants."""
         if not any(part.duration for part in annotation):
-            points = ({"frame": self._frame(p.start), "label": p.label} for p in annotation)
+            points = (
+                element("point", frame=self._frame(p.start), label=p.label) for p in annotation
+            )
             return self._layer(name, "timeinstants", 1, points, plotStyle=0, colour="#000000")
         numbers = label_numbers(annotation)
         regions = (
-            {
-                "frame": self._frame(part.start),
-                "value": numbers[part.label],
-                "duration": self._frame(part.end) - self._frame(part.start),
-                "label": part.label,
-            }
+            element(
+                "point",
+                frame=self._frame(part.start),
+                value=numbers[part.label],
+                duration=self._frame(part.end) - self._frame(part.start),
+                label=part.label,
+            )
             for part in annotation
         )
         return self._layer(name, "regions", 3, regions, plotStyle=1, verticalScale=1)
 
-    def xml(self) -> bytes:
-        ElementTree.indent(self.root, "")
-        body = NOT_XML.sub("\ufffd", ElementTree.tostring(self.root, "unicode"))
-        head = '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE sonic-visualiser>'
-        return f"{head}\n{body}\n".encode()
+    def xml(self, display: Iterable[str]) -> bytes:
+        body = element("sv", element("data", *self.data), element("display", *display))
+        head = '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE sonic-visualiser>\n'
+        return (head + NOT_XML.sub("\ufffd", body)).encode()
 
     def _frame(self, time: float) -> int:
         if time * self.rate > LAST_FRAME:
@@ -109,16 +110,13 @@ class Document:
         return round(time * self.rate)
 
     def _layer(
-        self, name: str, kind: str, size: int, points: Iterable[dict[str, object]], **style: object
-    ) -> Element:
+        self, name: str, kind: str, size: int, points: Iterable[str], **style: object
+    ) -> str:
         model, dataset = self.next_id(), self.next_id()
-        shape: dict[str, object] = {"dimensions": size, "resolution": 1, "dataset": dataset}
-        if kind == "regions":
-            shape["subtype"] = "region"
-        element(
-            self.data, "model", id=model, name=name, type="sparse", sampleRate=self.rate, **shape
-        )
-        parent = element(self.data, "dataset", id=dataset, dimensions=size)
-        for point in points:
-            element(parent, "point", **point)
-        return element(None, "layer", id=self.next_id(), type=kind, name=name, model=model, **style)
+        shape = {"dimensions": size, "resolution": 1, "dataset": dataset, "sampleRate": self.rate}
+        subtype = {"subtype": "region"} if kind == "regions" else {}
+        self.data += [
+            element("model", id=model, name=name, type="sparse", **shape, **subtype),
+            element("dataset", *points, id=dataset, dimensions=size),
+        ]
+        return element("layer", id=self.next_id(), type=kind, name=name, model=model, **style)
