@@ -35,6 +35,7 @@ def long_file(tmp_path_factory):
 
 
 def test_without_a_folder_the_segments_are_printed(tmp_path):
+    expected()  # So that there is no notice of compiling.
     done = run("segment", SPEAKERS)
     (tmp_path / "printed.txt").write_text(done.stdout)
     assert (done.returncode, done.stderr) == (0, "")

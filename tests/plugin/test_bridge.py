@@ -71,7 +71,7 @@ def test_instances_selections_and_resets(host):
 
 
 def test_a_german_locale(host, tmp_path):
-    needs("localedef")
+    needs("localedef", "locale-gen")
     subprocess.run(
         ["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"], check=True
     )
@@ -122,10 +122,10 @@ def mutated(data, rng):
 
 def test_any_reply_gives_features_or_an_error(host, tmp_path):
     body = b"".join(MARK.pack(k * 10**9, 10**9, k % 3, 2, 1, 0) + b"A\0" for k in range(4))
-    reply, rng = READY + b"..R" + struct.pack("=I", len(body)) + body, random.Random(0)
-    assert host(replying(tmp_path, reply)) == 2 * "2 A|5 A|1\n"
+    reply, rng = b"..R" + struct.pack("=I", len(body)) + body, random.Random(0)
+    assert host(replying(tmp_path, READY + reply)) == 2 * "2 A|5 A|1\n"
     rounds = int(os.environ.get("VAMPBIC_FUZZ_ROUNDS", "40"))
-    printed = [host(replying(tmp_path, mutated(reply, rng))) for _ in range(rounds)]
+    printed = [host(replying(tmp_path, READY + mutated(reply, rng))) for _ in range(rounds)]
     assert any("vampbic error" in text for text in printed)
     assert all(text.endswith("\n") for text in printed)
 
