@@ -28,6 +28,7 @@ class Extraction:
 
 VOICE = Extraction("voice", 20)
 ACTIVITY_SPAN, ACTIVITY_STRIDE = 500, 125  # In VOICE frames: 10 s windows, one every 2.5 s.
+ACTIVITY_SLOTS = ACTIVITY_SPAN // ACTIVITY_STRIDE  # The windows that cover a frame.
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,8 @@ from vampbic.core.changes import Changes
 from vampbic.core.runs import renumbered, sliding
 from vampbic.core.scene import Scene
 from vampbic.core.sources import BLOCK
-from vampbic.methods import ACTIVITY_SPAN, ACTIVITY_STRIDE
+from vampbic.methods import ACTIVITY_SLOTS, ACTIVITY_STRIDE
 
-SLOTS = ACTIVITY_SPAN // ACTIVITY_STRIDE  # The windows that cover a frame.
 WITNESS = 10  # Blocks of speech on which a window's word counts in full.
 SPOKEN, SUNG = 2.4, 2.7  # τ. The model knows speech, so trust in it fades between these.
 # Log-odds. The model seldom parts one voice, but often misses that two are different.
@@ -28,8 +27,8 @@ def conversation(voice: Frames, activity: Frames, **controls: Any) -> Changes:
     if not heard.any():
         return auto(voice, **controls)
     latest = (np.arange(len(activity))[:, None] - heard.argmax()) // ACTIVITY_STRIDE
-    windows = latest - (latest - np.arange(SLOTS)) % SLOTS
-    activity = activity.clip(0).reshape(len(activity), SLOTS, -1)
+    windows = latest - (latest - np.arange(ACTIVITY_SLOTS)) % ACTIVITY_SLOTS
+    activity = activity.clip(0).reshape(len(activity), ACTIVITY_SLOTS, -1)
     return auto(voice, scene_of=lambda at: partial(Advised, activity[at], windows[at]), **controls)
 
 
@@ -56,7 +55,7 @@ class Advised(Scene):
         spoken = self._by_cluster(labels)
         total = spoken.sum(axis=2, keepdims=True)
         by_others = ((total - spoken) / (total + WITNESS)).reshape(len(spoken), -1)
-        clashes = self.speech.reshape(len(labels), -1) @ by_others.T / SLOTS
+        clashes = self.speech.reshape(len(labels), -1) @ by_others.T / ACTIVITY_SLOTS
         return np.asarray(super().scores(labels, final) - CLASH * clashes)
 
     def advice(self, labels: Indices) -> Floats:
@@ -64,7 +63,9 @@ class Advised(Scene):
         spoken /= np.maximum(spoken.sum(axis=2, keepdims=True), WITNESS)
         flat, present = spoken.reshape(len(spoken), -1), spoken.sum(axis=2)
         same, both = flat @ flat.T, present @ present.T
-        return np.asarray(np.exp((APART * (both - same) - TOGETHER * same) / (both + SLOTS / 2)))
+        return np.asarray(
+            np.exp((APART * (both - same) - TOGETHER * same) / (both + ACTIVITY_SLOTS / 2))
+        )
 
     def _by_cluster(self, labels: Indices) -> Floats:
         """Blocks of speech, by cluster, window and speaker."""

@@ -12,14 +12,13 @@ from vampbic.arrays import Frames, Samples
 from vampbic.errors import ModelError
 from vampbic.features.signal import RATE, continued
 from vampbic.limits import cores
-from vampbic.methods import ACTIVITY_SPAN, ACTIVITY_STRIDE, METHODS, Extraction
+from vampbic.methods import ACTIVITY_SLOTS, ACTIVITY_SPAN, ACTIVITY_STRIDE, METHODS, Extraction
 
 REPOSITORY, FILE = "onnx-community/pyannote-segmentation-3.0", "onnx/model.onnx"
 REVISION = "733a93b6473d019a773298e08cefa686894b1854"
 # An output frame hears 991 samples, and the next one starts 270 later. Its seven classes are
 # nobody, each of three speakers alone, and each two of them together.
 FIELD, STEP, CLASSES = 991, 270, 7
-SLOTS = ACTIVITY_SPAN // ACTIVITY_STRIDE
 BATCH = 4
 
 
@@ -76,10 +75,10 @@ def _run(session: Any, windows: np.ndarray) -> np.ndarray:
 
 
 class Activity:
-    """Frames of SLOTS × 3 probabilities that a speaker is heard alone.
+    """Frames of ACTIVITY_SLOTS × 3 probabilities that a speaker is heard alone.
 
-    Window w starts at frame w·ACTIVITY_STRIDE and fills slot w mod SLOTS. Its speakers' numbers
-    mean nothing outside it.
+    Window w starts at frame w·ACTIVITY_STRIDE and fills slot w mod ACTIVITY_SLOTS.
+    Its speakers' numbers mean nothing outside it.
     """
 
     def __init__(self, wanted: Extraction) -> None:
@@ -102,11 +101,11 @@ class Activity:
     def finish(self) -> Frames:
         self._take_window()
         self._submit()
-        frames = np.zeros((self.count // self.hop + ACTIVITY_SPAN, SLOTS, 3), np.float32)
+        frames = np.zeros((self.count // self.hop + ACTIVITY_SPAN, ACTIVITY_SLOTS, 3), np.float32)
         with self.pool:
             for w, window in enumerate(w for batch in self.batches for w in batch.result()):
-                frames[w * ACTIVITY_STRIDE :][:ACTIVITY_SPAN, w % SLOTS] = window
-        return frames[: self.count // self.hop].reshape(-1, SLOTS * 3)
+                frames[w * ACTIVITY_STRIDE :][:ACTIVITY_SPAN, w % ACTIVITY_SLOTS] = window
+        return frames[: self.count // self.hop].reshape(-1, ACTIVITY_SLOTS * 3)
 
     def _take_window(self) -> None:
         window = np.zeros((1, ACTIVITY_SPAN * self.hop), np.float32)
