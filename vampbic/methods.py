@@ -154,10 +154,13 @@ _GROWING = (
 _WINDOW = (
     _seconds("min_window", 1, 0.1, 60, "The window's first length."),
     _seconds("growth", 1, 0.05, 10, "How much it grows at first."),
+)
+_SLIDING = (
+    *_WINDOW,
     _MARGIN,
     _STEP,
+    _seconds("max_window", 15, 1, 120, "The length at which it starts to slide."),
 )
-_SLIDING = (*_WINDOW, _seconds("max_window", 15, 1, 120, "The length at which it starts to slide."))
 _DISTANCES = ("glr", "kl2", "mahalanobis", "bhattacharyya")
 
 
@@ -236,6 +239,9 @@ _METHODS = (
             24,
             _penalty(0.25),
             *_WINDOW,
+            # The paper has no margin, but 24 MFCCs have no covariance in fewer than 25 frames.
+            replace(_MARGIN, published=0.3),
+            _STEP,
             _seconds(
                 "exact_until", 60, 10, 3600, "The window length past which steps get coarser."
             ),

@@ -49,7 +49,9 @@ def test_dcap_is_the_vote_of_separate_growing_runs():
     ]
     result = vampbic.segment(SPEAKERS, method="dcap", penalty=0.3, voters=5)
     shares = [round(5 * part.confidence) for part in result.segments[1:]]
-    assert list(zip(frames(result), shares, strict=True)) == vote([frames(r) for r in runs], 50, 2)
+    assert list(zip(frames(result), shares, strict=True)) == vote(
+        [frames(r) for r in runs], 50, 2, 70
+    )
     assert len(set(shares)) > 1
 
 
@@ -58,13 +60,13 @@ def test_the_papers_quorums():
 
 
 def test_a_voter_counts_once_and_the_median_wins():
-    assert vote([[100, 140], [110], [130], [900]], reach=50, quorum=2) == [(110, 3)]
+    assert vote([[100, 140], [110], [130], [900]], reach=50, quorum=2, margin=70) == [(110, 3)]
 
 
 @given(st.lists(st.lists(st.integers(0, 600), unique=True, max_size=6), min_size=1, max_size=9))
 def test_elected_boundaries_are_proposed_ones_with_a_quorum(ballots):
-    elected = vote(ballots, 50, 2)
-    assert len({frame for frame, _ in elected}) == len(elected)
+    elected = vote(ballots, 50, 2, 70)
+    assert all(np.diff([frame for frame, _ in elected]) >= 70)
     for frame, votes in elected:
         assert any(frame in ballot for ballot in ballots)
         assert 2 <= votes <= sum(any(abs(f - frame) <= 100 for f in b) for b in ballots)
@@ -97,3 +99,23 @@ def test_as_published_gives_the_papers_settings_unless_told_otherwise():
     settings = vampbic.METHODS["dcap"].settings({"as_published": True, "voters": 9})
     wanted = {"penalty": 1, "scaled": False, "energy": False, "coefficients": 12, "voters": 9}
     assert (wanted | RULES).items() <= settings.items()
+
+
+@pytest.mark.parametrize("published", [False, True])
+@pytest.mark.parametrize("margin", [0.7, 1.5])
+def test_dcaps_vote_keeps_the_margin(published, margin):
+    result = vampbic.segment(SPEAKERS, method="dcap", as_published=published, margin=margin)
+    assert min(part.duration for part in result) >= margin - 1e-6
+
+
+def test_chen_as_published_tests_every_step_that_has_a_covariance():
+    def found(**settings):
+        return vampbic.segment(SPEAKERS, method="chen", as_published=True, **settings).boundaries
+
+    assert found() == found(margin=0.3) != found(margin=0.7)
+
+
+def test_sequential_may_cut_near_the_edge_of_its_window():
+    sound = coloured(0, (0, 0.6), (1, 8))
+    result = vampbic.segment(sound, sample_rate=RATE, method="sequential")
+    assert result.boundaries == pytest.approx([0.6], abs=0.11)

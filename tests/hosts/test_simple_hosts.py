@@ -119,3 +119,11 @@ def test_a_killed_host_leaves_no_worker(host_environment, tmp_path):
         wait_for(lambda: worker.cpu_times().user > 1)
         host.kill()
     assert wait_for(lambda: gone(worker), 10)
+
+
+@pytest.mark.parametrize("given", [{}, {"penalty": 0.36}])
+def test_as_published_uses_the_penalty_that_the_dialog_shows(collect, given):
+    found = collect(speech(), RATE, "growing", parameters=given | {"as_published": 1})
+    ours = vampbic.segment(speech(), sample_rate=RATE, method="growing", as_published=True, **given)
+    assert ours.parameters["penalty"] == given.get("penalty", 1)
+    assert as_annotation(found).boundaries == pytest.approx(ours.boundaries, abs=1e-4)

@@ -20,7 +20,8 @@ def dcap(
     passes = Rules(**rules).passes(series, (penalty * (1 + offsets)).tolist())  # type: ignore[arg-type]
     ballots = [[frame for frame, _ in cuts] for cuts in passes]
     reach = int(rules["tolerance"] / series.hop + 1e-9)
-    elected = vote(ballots, reach, votes or max(1, round(QUORUM * voters)))
+    quorum = votes or max(1, round(QUORUM * voters))
+    elected = vote(ballots, reach, quorum, margin=series.count(rules["margin"]))
 
     step = series.count(0.1)
     share = np.zeros(len(series) // step + 1)
@@ -31,15 +32,20 @@ def dcap(
     return Changes(frames, counts / voters, share, step)
 
 
-def vote(ballots: Sequence[Sequence[int]], reach: int, quorum: int) -> list[tuple[int, int]]:
-    """Boundaries with their votes. The strongest group goes first, and its median stands for it."""
+def vote(
+    ballots: Sequence[Sequence[int]], reach: int, quorum: int, margin: int
+) -> list[tuple[int, int]]:
+    """Boundaries with their votes. The strongest group goes first, and its median stands for it.
+
+    Each ballot keeps its own boundaries `margin` frames apart, and so does the result.
+    """
     voters_at: dict[int, list[int]] = {}
     for voter, ballot in enumerate(ballots):
         for frame in ballot:
             voters_at.setdefault(frame, []).append(voter)
     frames = sorted(voters_at)
 
-    def around(centre: int) -> list[int]:
+    def around(centre: int, reach: int = reach) -> list[int]:
         return frames[bisect_left(frames, centre - reach) : bisect_right(frames, centre + reach)]
 
     def group(centre: int) -> list[int]:
@@ -57,6 +63,6 @@ def vote(ballots: Sequence[Sequence[int]], reach: int, quorum: int) -> list[tupl
             continue
         median = members[(len(members) - 1) // 2]
         elected.append((median, len(members)))
-        for frame in around(centre) + around(median):
+        for frame in around(centre) + around(median, max(reach, margin - 1)):
             voters_at[frame] = []
     return sorted(elected)

@@ -48,6 +48,5 @@ def _first_change(series: Series, grid: range, widths: list[int], penalty: float
         before = sums[near] - sums[np.maximum(near - width, 0)]
         after = sums[np.minimum(near + width, len(grid) - 1)] - sums[near]
         gains = gaussian.glr(before, after, series.ridge)
-        gains[np.minimum(near, len(grid) - 1 - near) < width // 2] = -np.inf
         return grid[near[gains.argmax()]], float(gains.max()) / price
     return None

@@ -37,8 +37,13 @@ def offered(method: Method) -> list[Parameter]:
 
 def signature(method: Method) -> str:
     """Changes whenever an installed descriptor would give the worker wrong values."""
-    meaning = [(p.name, p.unit, p.choices, p.default) for p in offered(method)], OUTPUTS
+    meaning = [(p.name, p.unit, p.choices, _host_default(p)) for p in offered(method)], OUTPUTS
     return f"{zlib.crc32(repr(meaning).encode()):08x}"
+
+
+def _host_default(parameter: Parameter) -> Value:
+    """A dialog can't follow "As published", so what that changes starts at 0, for automatic."""
+    return parameter.default if parameter.published is None else 0.0
 
 
 def to_host(parameter: Parameter) -> tuple[float, float, float]:
@@ -49,11 +54,15 @@ def to_host(parameter: Parameter) -> tuple[float, float, float]:
             len(parameter.choices) - 1.0,
             float(parameter.choices.index(str(parameter.default))),
         )
-    return float(parameter.low), float(parameter.high), float(parameter.default)
+    default = float(_host_default(parameter))
+    return min(float(parameter.low), default), float(parameter.high), default
 
 
-def from_host(parameter: Parameter, value: float) -> Value:
+def from_host(parameter: Parameter, value: float) -> Value | None:
+    """The value that a host's float stands for, or None where it leaves the choice to us."""
     value = float(f"{value:.6g}")  # Single precision turns 0.1 into 0.100000001.
+    if parameter.published is not None and value == 0:
+        return None
     if parameter.choices and value in range(len(parameter.choices)):
         return parameter.choices[int(value)]
     return parameter.parse(f"{value:g}")
@@ -75,7 +84,9 @@ def _fields(method: Method) -> Iterator[object]:
     yield from (method.name, method.title, method.summary, "vampbic", "Uses Essentia (AGPL-3.0)")
     yield from (PLUGIN_VERSION, len(command), *command, len(offered(method)))
     for p in offered(method):
-        yield from (p.name, p.name.replace("_", " ").capitalize(), p.help, p.unit, *to_host(p))
+        title = p.name.replace("_", " ").capitalize()
+        title += "" if p.published is None else " (0 = automatic)"
+        yield from (p.name, title, p.help, p.unit, *to_host(p))
         yield from (not isinstance(p.default, float), len(p.choices), *p.choices)
     yield len(OUTPUTS)
     for output in OUTPUTS:

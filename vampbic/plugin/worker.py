@@ -85,10 +85,8 @@ def serve(bridge: Bridge, name: str, signature: str) -> bytes:
         raise VampbicError("the plugin is out of date. Run: vampbic plugin install")
     rate, channels, step, block, *values = REQUEST.unpack(bridge.read(REQUEST.size))
     offered = zip(descriptors.offered(method), values, strict=False)
-    chosen = {
-        p.name: value for p, v in offered if (value := descriptors.from_host(p, v)) != p.default
-    }
-    settings = method.settings(chosen)
+    chosen = {p.name: descriptors.from_host(p, value) for p, value in offered}
+    settings = method.settings({k: value for k, value in chosen.items() if value is not None})
 
     import numpy as np
 
