@@ -14,7 +14,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-.venv/installed: pyproject.toml $(wildcard vampbic/plugin/*.[ch])
+.venv/installed: pyproject.toml $(wildcard vampbic/plugin/bridge/*)
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
 	touch $@

@@ -21,8 +21,12 @@ def plugin_folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def host_environment(plugin_folder):
-    """With what hosts' launchers really export, and what would break a careless child."""
-    return os.environ | {"VAMP_PATH": str(plugin_folder), "PYTHONHOME": "/nowhere"}
+    """With what would break a careless child, and without the shell's cache of models."""
+    return os.environ | {
+        "VAMP_PATH": str(plugin_folder),
+        "PYTHONHOME": "/nowhere",
+        "HF_HOME": "/nowhere",
+    }
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import time
 from functools import cache
 from pathlib import Path
@@ -12,8 +13,10 @@ import numpy as np
 import psutil
 import pytest
 import soundfile
+from click.testing import CliRunner
 
 import vampbic
+from vampbic.cli import cli
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "sample_audio"
@@ -73,6 +76,32 @@ def run(*arguments, **options):
     done = subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def invoke(*arguments):
+    """Like `run`, but in this process, which spares a second of imports."""
+    result = CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
+    return subprocess.CompletedProcess(arguments, result.exit_code, result.stdout, result.stderr)
+
+
+def listing(folder):
+    found = (path for path in folder.rglob("*") if path.is_file())
+    return sorted(str(p.relative_to(folder)) for p in found if p.name != ".vampbic-record.jsonl")
+
+
+def copies(folder, *names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(SPEAKERS, folder / name)
+    return folder
+
+
+def sdk_headers():
+    """The folder of the Vamp SDK's vamp/vamp.h."""
+    for folder in (sysconfig.get_path("platlib") + "/vamp-plugin-sdk", "/usr/include"):
+        if Path(folder, "vamp", "vamp.h").exists():
+            return folder
+    return needs("the Vamp SDK")
 
 
 def finds_the_speakers(result, shift=0.0):

@@ -3,13 +3,14 @@
 import numpy as np
 import pytest
 import soxr
+import threadpoolctl
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import vampbic
 from support import PAPER_METHODS, RATE, SPEAKERS, expected, finds_the_speakers, speech
 from trouble import TROUBLES
-from vampbic.audio import Block
+from vampbic.audio.blocks import Block
 from vampbic.pipeline import segment_blocks
 
 METHODS = ["auto", *PAPER_METHODS]
@@ -123,3 +124,14 @@ def test_any_settings_in_range_work_or_are_refused(name, data):
     else:
         assert all(part.duration > 0 for part in result)
         assert result.duration == 6
+
+
+def test_the_callers_thread_settings_are_left_alone():
+    def counts():
+        return [pool["num_threads"] for pool in threadpoolctl.threadpool_info()]
+
+    expected()
+    with threadpoolctl.threadpool_limits(2):
+        before, during = counts(), []
+        vampbic.segment(SPEAKERS, progress=lambda _: during.append(counts()))
+        assert during[0] == before == counts()

@@ -6,6 +6,7 @@ Names load on first use, so that importing the package costs nothing.
 import importlib
 from typing import TYPE_CHECKING
 
+from vampbic.base.version import __version__ as __version__
 from vampbic.errors import (
     AudioError,
     LabelError,
@@ -20,13 +21,12 @@ from vampbic.segmentation import Annotation, Curve, Segment, Segmentation
 if TYPE_CHECKING:
     from vampbic.adapters import load, save
     from vampbic.evaluation.comparison import compare
-    from vampbic.evaluation.host import plugin_path
     from vampbic.evaluation.metrics import Score, evaluate, weighted
     from vampbic.evaluation.systems import installed_systems
     from vampbic.evaluation.tuning import sweep, tune
     from vampbic.pipeline import segment
+    from vampbic.plugin.search_path import plugin_path
 
-__version__ = "0.1.0"
 __all__ = [
     "METHODS",
     "Annotation",
@@ -60,7 +60,7 @@ _HOMES = {
     "evaluate": "evaluation.metrics",
     "weighted": "evaluation.metrics",
     "installed_systems": "evaluation.systems",
-    "plugin_path": "evaluation.host",
+    "plugin_path": "plugin.search_path",
     "sweep": "evaluation.tuning",
     "tune": "evaluation.tuning",
     "segment": "pipeline",

@@ -1,5 +1,9 @@
 """The errors that a user can act on."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
 
 class VampbicError(Exception):
     """The root of every error raised here. Its message names the cause."""
@@ -23,6 +27,15 @@ class ModelError(VampbicError):
 
 class OutputError(VampbicError):
     """A result that can't be written, or would replace a file."""
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Puts a file's name in front of what is wrong with its audio or labels."""
+    try:
+        yield
+    except (AudioError, LabelError) as error:
+        raise type(error)(f"{path}: {str(error).removeprefix(f'{path}: ')}") from None
 
 
 def describe(error: BaseException) -> str:

@@ -5,28 +5,26 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from threadpoolctl import ThreadpoolController
 
-from vampbic.audio import Block, array_blocks, naming, read_blocks, read_header
+from vampbic.audio.blocks import Block, array_blocks
+from vampbic.audio.decoding import read_blocks
+from vampbic.audio.prefetch import prefetched_blocks
+from vampbic.audio.tracks import read_header
 from vampbic.core.changes import Changes
-from vampbic.errors import SettingsError
+from vampbic.errors import SettingsError, naming
 from vampbic.features import Recording, extract
 from vampbic.methods import DEFAULT, METHODS, VOICE, Extraction, Method, Settings, find_method
-from vampbic.prefetch import prefetched_blocks
 from vampbic.segmentation import Curve, Segment, Segmentation, source_name
 
 Progress = Callable[[float], None]
 WORTH_A_PROCESS = 300.0  # Seconds of audio.
-
-# The matrices here are small, and BLAS's own threads would only spin beside ours.
-_one_blas_thread = partial(ThreadpoolController().limit, limits=1, user_api="blas")
+MOST_WARNINGS = 20
 
 
 def segment(
@@ -55,7 +53,8 @@ def segment(
     if sample_rate is not None:
         raise SettingsError("sample_rate is for samples; a file states its own")
     path = Path(audio)
-    recording = read_recording(path, chosen.needs(settings), int(settings["channel"]), progress)
+    channel, track = int(settings["channel"]), int(settings["track"])
+    recording = read_recording(path, chosen.needs(settings), channel, track, progress)
     return replace(analyse(recording, chosen, settings), source=path.absolute())
 
 
@@ -63,14 +62,17 @@ def segment_blocks(
     blocks: Iterable[Block], method: Method, settings: Settings, padding: float = 0.0
 ) -> Segmentation:
     """Up to `padding` seconds of the zeros at the end are taken not to be the recording's."""
-    with _one_blas_thread():
-        recording = extract(blocks, method.needs(settings), int(settings["channel"]))
+    recording = extract(blocks, method.needs(settings), int(settings["channel"]))
     duration = min(max(recording.stop, recording.duration - padding), recording.duration)
     return analyse(replace(recording, duration=duration), method, settings)
 
 
 def read_recording(
-    path: Path, wanted: Iterable[Extraction], channel: int = 0, progress: Progress | None = None
+    path: Path,
+    wanted: Iterable[Extraction],
+    channel: int = 0,
+    track: int = 0,
+    progress: Progress | None = None,
 ) -> Recording:
     """A file's frames, which can be analysed with any settings that need no others."""
 
@@ -78,14 +80,21 @@ def read_recording(
         seconds = 0.0
         for block in blocks:
             yield block
-            seconds += block.samples.shape[1] / block.rate
+            seconds += block.duration
             if progress and duration:
                 progress(min(seconds / duration, 1))
 
-    duration = read_header(path).duration
+    duration = read_header(path, track).duration
     read = prefetched_blocks if duration > WORTH_A_PROCESS else read_blocks
-    with naming(path), closing(read(path)) as blocks, _one_blas_thread():
-        return extract(reported(blocks), wanted, channel)
+    warnings: list[str] = []
+    with naming(path), closing(read(path, track, warnings.append)) as blocks:
+        recording = extract(reported(blocks), wanted, channel)
+    warnings = list(dict.fromkeys(warnings))
+    if len(warnings) > MOST_WARNINGS:  # The last one says where the audio ends.
+        warnings[MOST_WARNINGS - 2 : -1] = [
+            f"{len(warnings) - MOST_WARNINGS + 1} more faults follow"
+        ]
+    return replace(recording, warnings=tuple(warnings))
 
 
 def warm_up(method: Method, **parameters: Any) -> None:
@@ -100,27 +109,34 @@ def analyse(
     recording: Recording, method: Method, settings: Settings, labelled: bool = True
 ) -> Segmentation:
     """Without `labelled`, a method that finds only boundaries is spared the clustering."""
-    with _one_blas_thread():
-        origin, hop, found = _changes(recording, method, settings)
-        edges = np.r_[0, np.round(origin + found.boundaries * hop, 6), recording.duration]
-        sources = found.sources
-        if sources is None:
-            sources = _sources(recording, edges) if labelled else np.arange(len(edges) - 1)
+    origin, hop, found = _changes(recording, method, settings)
+    edges = np.r_[0, np.round(origin + found.boundaries * hop, 6), recording.duration]
+    sources = found.sources
+    if sources is None:
+        sources = _sources(recording, edges) if labelled else np.arange(len(edges) - 1)
     order = {-1: -1}
     names = [source_name(order.setdefault(int(source), len(order) - 1)) for source in sources]
     confidences = [None, *found.confidences.round(4).tolist()]
     segments = tuple(map(Segment, edges[:-1].tolist(), edges[1:].tolist(), names, confidences))
     curve = Curve(origin, found.curve_step * hop, tuple(found.curve.round(4).tolist()))
-    return Segmentation(segments, recording.sample_rate, None, method.name, settings, curve)
+    return Segmentation(
+        segments,
+        recording.sample_rate,
+        None,
+        method.name,
+        settings,
+        curve,
+        warnings=recording.warnings,
+    )
 
 
 def _changes(
     recording: Recording, method: Method, settings: Settings
 ) -> tuple[float, float, Changes]:
     """The time of frame 0, the time between frames, and what the method finds."""
-    from vampbic.core.series import Series
+    from vampbic.core.papers.series import Series
 
-    module, name = method.code.split(".")
+    module, name = method.code.rsplit(".", 1)
     find = getattr(importlib.import_module(f"vampbic.core.{module}"), name)
     own = {key: value for key, value in settings.items() if key not in _NOT_FOR_THE_CORE}
     needs = method.needs(settings)
@@ -135,7 +151,7 @@ def _changes(
 
 
 _NOT_FOR_THE_CORE = {
-    *("channel", "as_published", "scaled", "ridge", "model"),
+    *("channel", "track", "as_published", "scaled", "ridge", "model"),
     *("features", "coefficients", "frame", "hop", "energy", "derivatives"),
 }
 

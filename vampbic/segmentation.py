@@ -1,7 +1,8 @@
 """Frozen values in seconds."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
 
 Value = bool | int | float | str
@@ -40,11 +41,17 @@ class Curve:
 
 @dataclass(frozen=True)
 class Annotation:
-    """Any spans and points, gaps and overlaps included, and what is known of their recording."""
+    """Any spans and points, gaps and overlaps included, and what is known of their recording.
+
+    `source` is the recording's file, and `name` what a label file calls it. `warnings` say what
+    was wrong with the audio or the label file that this came from, and where.
+    """
 
     segments: tuple[Segment, ...]
     sample_rate: int | None = None
     source: Path | None = None
+    name: str | None = field(default=None, kw_only=True)
+    warnings: tuple[str, ...] = field(default=(), kw_only=True)
 
     def __iter__(self) -> Iterator[Segment]:
         return iter(self.segments)
@@ -65,6 +72,11 @@ class Annotation:
         """The times after 0 at which a segment starts."""
         return sorted({part.start for part in self if part.start > 0})
 
+    @property
+    def track(self) -> int:
+        """The number of the sound track that was heard, or 0 for the file's default."""
+        return 0
+
     def points(self) -> "Annotation":
         """Each boundary as a point, with the label of what it starts."""
         marks = (
@@ -72,7 +84,14 @@ class Annotation:
             for part in self
             if part.start > 0 or part.duration == 0
         )
-        return Annotation(tuple(marks), self.sample_rate, self.source)
+        return Annotation(tuple(marks), self.sample_rate, self.source, name=self.name)
+
+    def regions(self, end: float) -> "Annotation":
+        """The same, but each point lasts until the next segment starts, or else until `end`."""
+        starts = sorted({part.start for part in self})
+        following = dict(pairwise([*starts, max(end, self.duration)]))
+        parts = (p if p.duration else replace(p, end=following[p.start]) for p in self)
+        return Annotation(tuple(parts), self.sample_rate, self.source, name=self.name)
 
 
 @dataclass(frozen=True)
@@ -82,6 +101,10 @@ class Segmentation(Annotation):
     method: str = ""
     parameters: Mapping[str, Value] = field(default_factory=dict, hash=False)
     curve: Curve = Curve()
+
+    @property
+    def track(self) -> int:
+        return int(self.parameters.get("track", 0))
 
 
 def source_name(number: int) -> str:

@@ -1,24 +1,28 @@
 import bz2
 import csv
 import json
+import re
 import subprocess
 from dataclasses import replace
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import mido
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.image import imread
 
 import vampbic
-from support import SPEAKERS, encode, expected, needs
+from support import SPEAKERS, encode, expected, invoke, needs
 from vampbic import Annotation, Segment
-from vampbic.adapters import FORMATS
+from vampbic.adapters import FORMATS, parse, render
 from vampbic.adapters.colours import colours
 
 READABLE = ["txt", "svl", "sv", "mid", "csv", "json", "rttm"]
-AWKWARD = ['<b> & "c"', "=1+1", "'=x", "Zoë; 合唱, 2", "42", '"quoted', "# one", ""]
+AWKWARD = ['<b> & "c"', "=1+1", "'=x", "Zoë; 合唱, 2", "42", '"quoted', "# one", "", "\\"]
+AWKWARD += ["7.5", "1;2;3", "0:07 x", '"both"', "start"]
 
 times = st.integers(0, 36_000_000).map(lambda ms: ms / 1000)
 texts = st.sampled_from(AWKWARD) | st.text(st.characters(categories=["L", "N", "P", "S"]))
@@ -33,6 +37,7 @@ def annotation(*parts):
 @given(st.lists(segments, max_size=6, unique_by=lambda part: part.start))
 def test_any_labels_come_back(tmp_path_factory, suffix, parts):
     path = tmp_path_factory.getbasetemp() / f"round.{suffix}"
+    parts = [part for part in parts if part.duration or suffix != "rttm"]
     vampbic.save(annotation(*parts), path, overwrite=True)
     parts, back = sorted(parts, key=lambda part: part.start), vampbic.load(path)
     assert [p.label for p in back] == [
@@ -126,7 +131,7 @@ def test_a_formula_stays_text_in_csv(tmp_path):
 def test_ffmpeg_reads_the_chapters(tmp_path):
     needs("ffprobe")
     parts = [Segment(0, 7.5, "a=b; #1"), Segment(7.5, 20, "c\\"), Segment(20, 50, "Zoë\n[CHAPTER]")]
-    vampbic.save(annotation(*parts), tmp_path / "a.ffmeta")
+    vampbic.save(Annotation(tuple(parts)), tmp_path / "a.ffmeta")
     encode(tmp_path / "a.mka", "-i", tmp_path / "a.ffmeta", "-map_chapters", 1, "-c", "copy")
     probe = ["ffprobe", "-v", "error", "-show_chapters", "-of", "json", tmp_path / "a.mka"]
     chapters = json.loads(subprocess.check_output(probe))["chapters"]
@@ -179,3 +184,85 @@ def test_a_damaged_file_gives_labels_or_a_label_error(tmp_path_factory, suffix, 
         assert all(0 <= part.start <= part.end for part in vampbic.load(path))
     except vampbic.LabelError as error:
         assert path.name in str(error)
+
+
+@given(st.lists(st.text('0125.,;\n" aé#', max_size=8).map(str.strip), min_size=1, max_size=4))
+def test_our_csv_comes_back_whatever_its_labels_look_like(labels):
+    written = annotation(*(Segment(n, n + 1, label) for n, label in enumerate(labels)))
+    assert parse(render(written, "csv"), "csv").segments == written.segments
+
+
+def test_numpys_numbers_go_into_json(tmp_path):
+    result = vampbic.segment(np.ones(16000), sample_rate=np.int64(16000))
+    vampbic.save(
+        replace(result, segments=(Segment(np.int64(0), np.float32(1)),)), tmp_path / "a.json"
+    )
+    back = vampbic.load(tmp_path / "a.json")
+    assert (back.sample_rate, back.segments) == (16000, (Segment(0, 1),))
+
+
+def midi_file(division, chunks=b""):
+    track = b"\x87\x40\xff\x06\x05T\xe9nor\x00\xff\x2f\x00"  # A Latin-1 marker at tick 960.
+    return b"MThd\0\0\0\6\0\0\0\1" + division + chunks + b"MTrk\0\0\0\x0e" + track + chunks
+
+
+@pytest.mark.parametrize(
+    ("data", "time"),
+    [
+        (midi_file(b"\x01\xe0", b"XFIH\0\0\0\3abc"), 1.0),
+        (midi_file(b"\xe7\x28"), 0.96),  # 25 frames a second, of 40 ticks.
+        (midi_file(b"\xe3\x20"), 1.001),  # 29.97, of 32.
+    ],
+)
+def test_other_programs_midi(data, time):
+    assert list(parse(data, "midi")) == [Segment(time, time, "Ténor")]
+
+
+@pytest.mark.parametrize(
+    ("recording", "speakers", "ending"),
+    [
+        ("my show", ["x", "y"], "<NA> <NA>"),
+        ("show 2 2019", ["Speaker 1", "Speaker 2"], "<NA> <NA>"),
+        ("show", ["Speaker 0", "Speaker 1"], "<NA>"),
+        ("show", ["Ana de la Cruz", "7"], "0.9 <NA>"),
+        ("show", ["x", "y"], "1 <NA>"),
+        ("show", ["x", "y"], ""),
+    ],
+)
+def test_spaces_in_rttm_names(recording, speakers, ending):
+    rows = zip(("2.5 1", "7 3.0"), speakers, strict=True)
+    text = "".join(f"SPEAKER {recording} 1 {t} <NA> <NA> {who} {ending}\n" for t, who in rows)
+    found = parse(text.encode(), "rttm")
+    assert list(found) == [Segment(2.5, 3.5, speakers[0]), Segment(7, 10, speakers[1])]
+    assert found.name == recording
+
+
+def test_rttm_keeps_its_recordings_name(tmp_path):
+    row = "SPEAKER ES2004a 1 0.370 1.390 <NA> <NA> Ana <NA> <NA>\n"
+    (tmp_path / "a.rttm").write_text(row)
+    for old, new in pairwise(["a.rttm", "b.json", "c.rttm", "tape.txt", "d.rttm"]):
+        invoke("convert", tmp_path / old, tmp_path / new)
+    assert (tmp_path / "c.rttm").read_text() == row
+    assert (tmp_path / "d.rttm").read_text() == row.replace("ES2004a", "tape")
+
+
+def test_a_point_lasts_until_the_next_where_a_format_has_no_points(tmp_path):
+    marks = Annotation((Segment(0, 0, "a"), Segment(7, 7, "b")))
+    for name in ("a.rttm", "a.ffmeta"):
+        with pytest.raises(vampbic.OutputError, match="--audio"):
+            vampbic.save(marks, tmp_path / name)
+        vampbic.save(marks, tmp_path / name, audio=SPEAKERS)
+    assert list(vampbic.load(tmp_path / "a.rttm")) == [Segment(0, 7, "a"), Segment(7, 55.131, "b")]
+    assert re.findall(r"END=(\d+)", (tmp_path / "a.ffmeta").read_text()) == ["7000", "55131"]
+
+
+def test_the_last_chapter_reaches_the_end():
+    assert b"END=55131" in render(annotation(Segment(0, 7, "a"), Segment(7, 20, "b")), "chapters")
+
+
+def test_a_name_that_is_not_utf_8_goes_into_every_format(tmp_path):
+    encode(tmp_path / "caf\udce9.wav", "-t", 3)
+    assert (
+        invoke("segment", tmp_path, "-o", tmp_path / "out", "-f", ",".join(FORMATS)).returncode == 0
+    )
+    assert len(list((tmp_path / "out").glob("caf*"))) == len(FORMATS)

@@ -1,6 +1,5 @@
 import os
 import resource
-import shutil
 import signal
 import socket
 import subprocess
@@ -12,19 +11,19 @@ import pytest
 import soundfile
 
 import vampbic
-from support import COMMAND, RATE, SAMPLES, SPEAKERS, expected, gone, run, speech, wait_for
-
-
-def listing(folder):
-    found = (path for path in folder.rglob("*") if path.is_file())
-    return sorted(str(p.relative_to(folder)) for p in found if p.name != ".vampbic-record.jsonl")
-
-
-def copies(folder, *names):
-    for name in names:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(SPEAKERS, folder / name)
-    return folder
+from support import (
+    COMMAND,
+    RATE,
+    SAMPLES,
+    SPEAKERS,
+    copies,
+    expected,
+    gone,
+    listing,
+    run,
+    speech,
+    wait_for,
+)
 
 
 @pytest.fixture(scope="module")
@@ -61,11 +60,9 @@ def test_each_bad_file_gets_one_line_and_the_rest_go_on(tmp_path):
     copies(tmp_path, "good.ogg")
     (tmp_path / "empty.wav").touch()
     (tmp_path / "notes.txt").write_text("Side A was recorded indoors.\n" * 99)
-    (tmp_path / "cut.ogg").write_bytes(SPEAKERS.read_bytes()[:99_000])
     causes = {
         "empty.wav": "empty",
         "notes.txt": "not an audio",
-        "cut.ogg": "breaks off",
         "no.wav": "No such",
     }
     done = run("segment", *causes, "good.ogg", "-o", "out", "-f", "audacity", cwd=tmp_path)
@@ -73,48 +70,6 @@ def test_each_bad_file_gets_one_line_and_the_rest_go_on(tmp_path):
     for name, cause in causes.items():
         (line,) = (line for line in done.stderr.splitlines() if name in line)
         assert cause in line
-
-
-def test_someones_labels_are_safe_even_from_a_file_that_would_fail_later(tmp_path):
-    (tmp_path / "a.wav").write_text("not audio")
-    (tmp_path / "a.txt").write_text("a week of work")
-    done = run("segment", tmp_path / "a.wav", "-o", tmp_path)
-    assert done.returncode == 1
-    assert "a.txt exists" in done.stderr
-    assert listing(tmp_path) == ["a.txt", "a.wav"]
-    shutil.copy(SPEAKERS, tmp_path / "a.wav")
-    assert run("segment", tmp_path / "a.wav", "-o", tmp_path, "--overwrite").returncode == 0
-    assert len(vampbic.load(tmp_path / "a.txt")) == 8
-
-
-def test_a_second_run_does_only_what_is_missing(tmp_path):
-    audio, out = copies(tmp_path / "in", "a.ogg", "b.ogg"), tmp_path / "out"
-    run("segment", audio, "-o", out)
-    (out / "b.svl").unlink()
-    with (out / ".vampbic-record.jsonl").open("a") as record:
-        record.write('\n{"format": 1, "res')
-    os.utime(audio / "a.ogg")
-    kept = {name: (out / name).stat().st_mtime_ns for name in listing(out)}
-    done = run("segment", audio, "-o", out)
-    assert (done.returncode, "1 segmented, 1 already done" in done.stderr) == (0, True)
-    assert {name: (out / name).stat().st_mtime_ns for name in kept} == kept
-    assert "2 already done" in run("segment", audio, "-o", out).stderr
-
-
-def test_a_result_of_other_settings_or_audio_or_a_partial_one_is_reported(tmp_path):
-    audio, out = copies(tmp_path / "in", "a.ogg"), tmp_path / "out"
-
-    def complaint(*options):
-        done = run("segment", audio, "-o", out, *options)
-        assert done.returncode == 1
-        return done.stderr
-
-    run("segment", audio, "-o", out)
-    assert "other settings" in complaint("--shortest", 2)
-    shutil.copy(SAMPLES / "singing.ogg", audio / "a.ogg")
-    assert "other audio" in complaint()
-    os.truncate(out / "a.txt", 20)
-    assert "edited" in complaint()
 
 
 def test_an_unwritable_output_is_found_before_the_analysis(tmp_path):

@@ -7,9 +7,9 @@ import pytest
 
 import vampbic
 from support import RATE, SAMPLES, SPEAKERS, finds_the_speakers, run, speech
-from vampbic.audio import array_blocks
-from vampbic.core.auto import auto
-from vampbic.core.conversation import conversation
+from vampbic.audio.blocks import array_blocks
+from vampbic.core.auto.auto import auto
+from vampbic.core.auto.conversation import conversation
 from vampbic.features import extract
 from vampbic.features.activity import model_file
 from vampbic.methods import VOICE, Extraction

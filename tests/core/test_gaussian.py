@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 from scipy.stats import multivariate_normal
 
 from support import gaussian_frames
-from vampbic.core import gaussian, metric
-from vampbic.core.baselines import hotelling
-from vampbic.core.calibration import correlation_time
-from vampbic.core.series import Series
+from vampbic.core.papers import metric
+from vampbic.core.papers.baselines import hotelling
+from vampbic.core.papers.series import Series
+from vampbic.core.stats import gaussian
+from vampbic.core.stats.calibration import correlation_time
 
 TINY = 1e-12
 

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 
 import vampbic
 from support import PAPER_METHODS, RATE, SPEAKERS, coloured, gaussian_frames
-from vampbic.core.dcap import QUORUM, vote
-from vampbic.core.growing import Rules
-from vampbic.core.metric import peak_heights
-from vampbic.core.series import Series
+from vampbic.core.papers.dcap import QUORUM, vote
+from vampbic.core.papers.growing import Rules
+from vampbic.core.papers.metric import peak_heights
+from vampbic.core.papers.series import Series
 
 RULES = {"min_window": 0.8, "max_window": 5, "growth": 0.5, "shift": 0.4, "margin": 0.7}
 RULES |= {"fine_window": 1.2, "step": 0.05}

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import gaussian_frames
-from vampbic.core import gaussian
-from vampbic.core.partition import optimal_partition
-from vampbic.core.viterbi import best_path
+from vampbic.core.search.pelt import optimal_partition
+from vampbic.core.search.viterbi import best_path
+from vampbic.core.stats import gaussian
 
 
 def sums_of(x, block):

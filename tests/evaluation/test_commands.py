@@ -6,7 +6,7 @@ import json
 import os
 import shutil
 import subprocess
-from importlib.metadata import distribution
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -14,10 +14,11 @@ import pytest
 import vamp
 
 import vampbic
-from support import RATE, SAMPLES, SPEAKERS, needs, run, speech
-from vampbic.audio import read_blocks
-from vampbic.evaluation.host import run_plugin
+from support import RATE, SAMPLES, SPEAKERS, invoke, needs, run, sdk_headers, speech
+from vampbic.audio.decoding import read_blocks
+from vampbic.evaluation.references import read_corpus
 from vampbic.evaluation.tuning import Sweep
+from vampbic.plugin.client import run_plugin
 
 NASTY = "=a <img src=x onerror=alert(1)> & é"
 
@@ -84,7 +85,7 @@ def test_our_host_agrees_with_the_vamp_module(monkeypatch):
 def test_compare_finds_plugins_and_a_bad_one_costs_only_its_row(tmp_path, folder):
     needs("cc", "ardour", "vamp-simple-host")
     (tmp_path / "bad.c").write_text(BAD_PLUGIN)
-    headers = distribution("vamphost").locate_file("vamp-plugin-sdk")
+    headers = sdk_headers()
     kinds = {"crash": ["-DTROUBLE=abort()"], "hang": ["-DTROUBLE=for(;;)pause()"]}
     for name, flags in (kinds | {"broken": ["-DTROUBLE=", "-DAT_LOAD"]}).items():
         build = ["cc", "-w", "-std=gnu11", "-shared", "-fPIC", f"-I{headers}", *flags, "bad.c"]
@@ -181,3 +182,55 @@ def test_cross_validation_never_sees_the_file_that_it_scores():
     sweep = Sweep(None, [0, 1], {"a": [good, bad], "b": [bad, good]})
     assert (sweep.cross_validated.f, sweep.oracle.f) == (0, 1)
     assert sweep.pooled(sweep.best).f == pytest.approx(2 / 3)
+
+
+@pytest.mark.parametrize("edited", ["svl", "mid", "rttm"])
+def test_the_edited_file_is_the_reference(tmp_path, edited):
+    shutil.copy(SPEAKERS, tmp_path)
+    truth, found = tmp_path / "truth", tmp_path / "found"
+    for out in (truth, found):
+        invoke("segment", tmp_path / "speakers.ogg", "-o", out, "-f", "audacity,svl,midi,rttm")
+    fix = vampbic.Annotation((vampbic.Segment(0, 22, "X"), vampbic.Segment(22, 55, "Y")))
+    vampbic.save(fix, truth / f"speakers.{edited}", audio=SPEAKERS, overwrite=True)
+    scored = json.loads(invoke("evaluate", truth, found, "--json").stdout)
+    assert (scored["pooled"]["hits"], scored["pooled"]["misses"]) == (0, 1)
+    assert (
+        f"speakers.{edited} was edited"
+        in invoke("evaluate", *(folder / "speakers.txt" for folder in (truth, found))).stderr
+    )
+    invoke("segment", tmp_path / "speakers.ogg", "-o", truth)  # Rebuilds the .txt.
+    assert [*read_corpus(tmp_path, truth).reference_files.values()] == [
+        truth / f"speakers.{edited}"
+    ]
+
+
+def test_compare_runs_a_plugin_again_once_it_is_upgraded(tmp_path, folder, monkeypatch):
+    needs("vamp-simple-host")
+    library = Path(shutil.copy(next(Path("/usr/lib").glob("**/vamp-example-plugins.so")), tmp_path))
+    monkeypatch.setenv("VAMP_PATH", str(tmp_path))
+
+    def written():
+        system = "vamp-example-plugins:percussiononsets"
+        assert not vampbic.compare(folder, tmp_path / "out", systems=[system]).failures
+        results = sorted((tmp_path / "out" / "results").glob("*/singing.json"))
+        return [path.stat().st_mtime_ns for path in results]
+
+    first = written()
+    library.write_bytes(library.read_bytes() + b"a new build")
+    ours, theirs = written()
+    assert (ours == first[0], theirs > first[1]) == (True, True)
+
+
+def test_tune_works_offline_without_the_model(tmp_path, folder):
+    offline = os.environ | {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}
+    done = run("tune", folder, "--try", "sensitivity=0.5", cwd=tmp_path, env=offline)
+    assert (done.returncode, "conversation was passed over" in done.stderr) == (0, True)
+
+
+def test_only_other_plugins_need_vamphost(tmp_path, folder, monkeypatch):
+    monkeypatch.setitem(sys.modules, "vampyhost", None)
+    notes = []
+    assert all(":" not in name for name in vampbic.installed_systems(notes.append))
+    assert "needs the package vamphost" in notes[-1]
+    with pytest.raises(vampbic.VampbicError, match="needs the package vamphost"):
+        vampbic.compare(folder, tmp_path / "out", systems=["library:plugin"])

@@ -1,7 +1,7 @@
 import mir_eval
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vampbic import Annotation, Segment, evaluate
@@ -41,9 +41,10 @@ def test_a_change_across_a_pause_counts_once_anywhere_in_it(time):
     assert counts(reference, points(time, 5)) == (1, 1, 0)
 
 
-def test_neighbours_with_one_label_are_a_turn_in_a_reference_but_not_in_an_estimate():
+def test_neighbours_with_one_label_are_one_turn():
     same = regions((0, 4, "a"), (4, 6, "a"), (7, 9, "a"))
-    assert counts(same, same) == (0, 3, 0)
+    assert counts(same, regions((0, 4, "A"), (4, 9, "B"))) == (0, 1, 0)
+    assert counts(regions((0, 9, "a")), same) == (0, 3, 0)
     unlabelled = regions((0, 4, ""), (4, 6, ""))
     assert counts(unlabelled, unlabelled) == (1, 0, 0)
 
@@ -75,3 +76,21 @@ def test_pooled_and_weighted_by_duration():
     wrong = evaluate(regions((0, 5, "a"), (5, 10, "b")), points(8))
     assert (right + wrong).f == 0.5
     assert weighted([right, wrong])["f"] == 0.75
+
+
+rows = st.tuples(st.integers(0, 60), st.integers(0, 20), st.sampled_from(["a", "b", ""]))
+
+
+@settings(max_examples=300)
+@given(st.lists(rows, max_size=7))
+def test_any_labels_score_1_against_themselves(drawn):
+    labels = regions(*((start / 5, (start + length) / 5, who) for start, length, who in drawn))
+    score = evaluate(labels, labels)
+    assert (score.f, score.mdr, score.far) == (1, 0, 0)
+
+
+def test_an_estimates_own_pause_counts_once_but_can_hit_twice():
+    estimate = regions((0, 4.1, "A"), (6.9, 9, "B"))
+    assert counts(regions((0, 4, "a"), (7, 9, "b")), estimate) == (1, 0, 0)
+    assert counts(regions((0, 4, "a"), (4, 7, "silence"), (7, 9, "b")), estimate) == (2, 0, 0)
+    assert counts(regions((0, 4, "a"), (4, 9, "b")), estimate) == (1, 1, 0)

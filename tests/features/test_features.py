@@ -6,7 +6,7 @@ from scipy.signal import lfilter
 
 import vampbic
 from support import RATE, coloured, speech
-from vampbic.audio import array_blocks
+from vampbic.audio.blocks import array_blocks
 from vampbic.features import extract
 from vampbic.features.plp import all_pole_cepstra
 from vampbic.methods import Extraction

@@ -6,15 +6,15 @@ import shutil
 import struct
 import subprocess
 import sys
-from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
 
-from support import ROOT, needs
-from vampbic import METHODS, children
+from support import ROOT, needs, sdk_headers
+from vampbic import METHODS
 from vampbic.plugin import descriptors
 from vampbic.plugin.worker import MARK
+from vampbic.processes import children
 
 GOOD = "2 A|12 B|1\n2 A|0\n"
 READY = b"R\0\0\0\0"
@@ -27,9 +27,9 @@ def built(tmp_path_factory):
     strict = (
         "-std=c11 -g -O1 -Wall -Wextra -Wpedantic -Wconversion -Werror -fno-sanitize-recover=all"
     )
-    headers = distribution("vamphost").locate_file("vamp-plugin-sdk")
+    headers = sdk_headers()
     compiler = ["cc", *strict.split(), "-fsanitize=address,undefined", "-isystem", headers]
-    sources = (ROOT / "vampbic" / "plugin").glob("*.c")
+    sources = (ROOT / "vampbic" / "plugin" / "bridge").glob("*.c")
     subprocess.run(
         [*compiler, "-shared", "-fPIC", *sources, "-o", folder / "vampbic.so"], check=True
     )
@@ -40,15 +40,11 @@ def built(tmp_path_factory):
 
 
 @pytest.fixture
-def host(built, monkeypatch):
+def host(built):
     """Runs the host with the given worker command or descriptor file, and gives what it printed."""
 
     def run(command=None, described=None, **environment):
-        if command:
-            monkeypatch.setattr(children, "command", lambda _: list(map(str, command)))
-        (built / "vampbic.plugins").write_bytes(
-            described or descriptors.descriptor_file([METHODS["auto"]])
-        )
+        (built / "vampbic.plugins").write_bytes(described or describe("auto", command))
         done = subprocess.run(
             [built / "host", built / "vampbic.so"],
             capture_output=True,
@@ -59,6 +55,11 @@ def host(built, monkeypatch):
         return done.stdout.decode("latin-1")
 
     return run
+
+
+def describe(method, command=None):
+    command = command or children.command("vampbic.plugin.worker", sys.path)
+    return descriptors.descriptor_file([METHODS[method]], descriptors.Launcher(command))
 
 
 def replying(tmp_path, data):
@@ -105,7 +106,7 @@ def test_a_failing_worker_gives_its_reason_as_a_label(host, command, reason):
 
 
 def test_old_descriptors_are_noticed(host):
-    described = descriptors.descriptor_file([METHODS["auto"]])
+    described = describe("auto")
     stale = described.replace(descriptors.signature(METHODS["auto"]).encode(), b"00000000")
     assert "out of date" in host(described=stale)
 
@@ -131,8 +132,7 @@ def test_any_reply_gives_features_or_an_error(host, tmp_path):
 
 
 def test_any_descriptor_file_is_read_or_refused(host, tmp_path):
-    host(replying(tmp_path, READY))
-    described, rng = descriptors.descriptor_file([METHODS["metric"]]), random.Random(0)
+    described, rng = describe("metric", replying(tmp_path, READY)), random.Random(0)
     rounds = int(os.environ.get("VAMPBIC_FUZZ_ROUNDS", "40"))
     # The command stays as it is, so that only the harmless stand-in ever runs.
     kept = described.index(descriptors.signature(METHODS["metric"]).encode())

@@ -1,11 +1,12 @@
+import os
 import shutil
 import sys
 
 import pytest
 
 from support import run
-from vampbic import VampbicError
-from vampbic.plugin import install
+from vampbic import METHODS, VampbicError
+from vampbic.plugin import check, install
 
 
 @pytest.fixture
@@ -40,3 +41,20 @@ def test_without_the_bridge_install_says_what_is_missing(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "vampbic.plugin._bridge", None)
     with pytest.raises(VampbicError, match="C compiler"):
         install.install(tmp_path)
+
+
+def test_check_notices_a_decoder_that_is_broken(plugin_folder, tmp_path):
+    (tmp_path / "av.py").write_text("raise ImportError('FFmpeg is broken')")
+    broken = os.environ | {"PYTHONPATH": str(tmp_path)}
+    done = run("plugin", "check", "--dir", plugin_folder, env=broken)
+    assert (done.returncode, "can't read audio files" in done.stderr) == (1, True)
+
+
+def test_the_worker_has_the_packages_that_its_installer_had(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", ["/where/it/was/run", str(tmp_path), *sys.path])
+    monkeypatch.setattr(install, "METHODS", {"auto": METHODS["auto"]})
+    (tmp_path / "soxr.py").write_text("raise ImportError('the installer saw me first')")
+    install.install(tmp_path / "vamp")
+    assert b"/where/it/was/run" not in (tmp_path / "vamp" / "vampbic.plugins").read_bytes()
+    with pytest.raises(VampbicError, match="the installer saw me first"):
+        check._through_the_plugin(tmp_path / "vamp")

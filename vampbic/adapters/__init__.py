@@ -4,11 +4,12 @@ import importlib
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
-from vampbic.errors import LabelError, OutputError, SettingsError
-from vampbic.files import write_files
-from vampbic.limits import LABEL_BYTES, LONGEST
-from vampbic.segmentation import Annotation
+from vampbic.base.limits import LABEL_BYTES, LONGEST
+from vampbic.base.writing import write_files
+from vampbic.errors import LabelError, OutputError, SettingsError, naming
+from vampbic.segmentation import Annotation, Segmentation
 
 
 @dataclass(frozen=True)
@@ -16,46 +17,51 @@ class Format:
     suffixes: tuple[str, ...]  # The first is the one that is written.
     module: str
     readable: bool = True
-    points: bool = False
+    holds: Literal["anything", "points", "regions", "chapters"] = "anything"
 
 
 FORMATS = {
     "audacity": Format((".txt", ".lab", ".tsv"), "audacity"),
-    "points": Format((".points.txt",), "audacity", points=True),
+    "points": Format((".points.txt",), "audacity", holds="points"),
     "svl": Format((".svl",), "svl"),
     "sv": Format((".sv",), "sv"),
     "midi": Format((".mid", ".midi"), "midi"),
     "csv": Format((".csv",), "csv"),
     "json": Format((".json",), "json"),
-    "rttm": Format((".rttm",), "rttm"),
-    "chapters": Format((".ffmeta", ".ffmetadata"), "chapters", readable=False),
+    "rttm": Format((".rttm",), "rttm", holds="regions"),
+    "chapters": Format((".ffmeta", ".ffmetadata"), "chapters", readable=False, holds="chapters"),
     "png": Format((".png",), "png", readable=False),
 }
 LABEL_SUFFIXES = [s for form in FORMATS.values() if form.readable for s in form.suffixes]
 
 
 def load(path: str | os.PathLike[str]) -> Annotation:
-    """Read labels. The format comes from the suffix."""
+    """Read labels, sorted by time. The format comes from the suffix."""
     path = Path(path)
-    try:
+    with naming(path):
         if path.suffix.lower() not in LABEL_SUFFIXES:
             raise LabelError(f"labels must be in a file that ends in {', '.join(LABEL_SUFFIXES)}")
-        with path.open("rb") as file:
-            data = file.read(LABEL_BYTES + 1)
+        try:
+            with path.open("rb") as file:
+                data = file.read(LABEL_BYTES + 1)
+        except OSError as error:
+            raise LabelError(error.strerror) from None
         if len(data) > LABEL_BYTES:
             raise LabelError(f"the file is past the limit of {LABEL_BYTES >> 20} MB")
-        module = importlib.import_module(f"{__name__}.{FORMATS[format_of(path)].module}")
-        found: Annotation = module.read(data)
-        for part in found:
-            if not 0 <= part.start <= part.end <= LONGEST:
-                raise LabelError(f"no recording has a segment from {part.start} to {part.end} s")
-    except UnicodeDecodeError:
-        raise LabelError(f"{path}: the text isn't UTF-8; save it again as UTF-8") from None
-    except OSError as error:
-        raise LabelError(f"{path}: {error.strerror}") from None
-    except LabelError as error:
-        raise LabelError(f"{path}: {error}") from None
-    return replace(found, segments=tuple(sorted(found, key=lambda p: (p.start, p.end))))
+        return parse(data, format_of(path))
+
+
+def parse(data: bytes, name: str) -> Annotation:
+    """The labels in the bytes of a format, sorted by time."""
+    found: Annotation = importlib.import_module(f"{__name__}.{FORMATS[name].module}").read(data)
+    for part in found:
+        if not -LONGEST <= part.start <= part.end <= LONGEST:
+            raise LabelError(f"no recording has a segment from {part.start} to {part.end} s")
+    # An editor lets a label be dragged to before the sound starts.
+    early = [f"the label {p.label!r} at {p.start:g} s was moved to 0" for p in found if p.start < 0]
+    parts = (replace(p, start=max(0.0, p.start), end=max(0.0, p.end)) for p in found)
+    ordered = tuple(sorted(parts, key=lambda part: (part.start, part.end)))
+    return replace(found, segments=ordered, warnings=(*found.warnings, *early))
 
 
 def save(
@@ -72,10 +78,7 @@ def save(
     """
     name = format or format_of(Path(path))
     if audio is not None:
-        from vampbic.audio import read_header
-
-        source = Path(audio).absolute()
-        annotation = replace(annotation, source=source, sample_rate=read_header(source).rate)
+        annotation = with_audio(annotation, Path(audio), annotation.track)
     try:
         data = render(annotation, name)
     except OutputError as error:
@@ -83,11 +86,45 @@ def save(
     write_files({Path(path): data}, overwrite)
 
 
+def with_audio(annotation: Annotation, audio: Path, track: int) -> Annotation:
+    """The labels, knowing their recording and its sample rate."""
+    from vampbic.audio.tracks import read_header
+
+    rate = read_header(audio, track).rate
+    return replace(annotation, source=audio.absolute(), sample_rate=rate)
+
+
 def render(annotation: Annotation, name: str) -> bytes:
+    """The bytes of a format."""
     form = find_format(name)
-    module = importlib.import_module(f"{__name__}.{form.module}")
-    data: bytes = module.write(annotation.points() if form.points else annotation)
+    if form.holds == "points":
+        annotation = annotation.points()
+    elif form.holds != "anything":
+        annotation = _as_regions(annotation, reach_the_end=form.holds == "chapters")
+    data: bytes = importlib.import_module(f"{__name__}.{form.module}").write(annotation)
     return data
+
+
+def _as_regions(annotation: Annotation, reach_the_end: bool) -> Annotation:
+    """For the formats that have no points. A last point lasts until the recording ends."""
+    last = max(annotation, key=lambda part: (part.start, part.end), default=None)
+    if last is None:
+        return annotation
+    open_ended, end = last.start == annotation.duration, annotation.duration
+    if (open_ended or reach_the_end) and not isinstance(annotation, Segmentation):
+        if annotation.source and annotation.source.is_file():
+            from vampbic.audio.decoding import measure_duration
+
+            end = max(end, measure_duration(annotation.source))
+        elif open_ended:
+            raise OutputError(
+                f"the last label, at {last.start:g} s, lasts until the recording ends; "
+                "name that with --audio"
+            )
+    if reach_the_end:
+        parts = (replace(part, end=end) if part is last else part for part in annotation)
+        annotation = replace(annotation, segments=tuple(parts))
+    return annotation.regions(end)
 
 
 def find_format(name: str) -> Format:

@@ -1,11 +1,11 @@
 """Audacity label tracks."""
 
-from vampbic.adapters.table import read_table
+from vampbic.adapters.tables import read_table
 from vampbic.segmentation import Annotation
 
 
 def read(data: bytes) -> Annotation:
-    return Annotation(tuple(read_table(data, quoted=False)))
+    return read_table(data, quoted=False)
 
 
 def write(annotation: Annotation) -> bytes:

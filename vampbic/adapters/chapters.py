@@ -7,12 +7,10 @@ from vampbic.segmentation import Annotation
 
 def write(annotation: Annotation) -> bytes:
     lines = [";FFMETADATA1"]
-    following = [*(part.start for part in annotation.segments[1:]), annotation.duration]
-    for part, next_start in zip(annotation, following, strict=False):
-        end = part.end if part.duration else next_start  # A point's chapter runs to the next.
+    for part in annotation:
         title = re.sub(r"([=;#\\\n\r])", r"\\\1", part.label)
         # FFmpeg takes even an escaped backslash at the end of a line as joining the next one.
         title += " " * title.endswith("\\")
-        times = f"START={round(part.start * 1000)}", f"END={round(end * 1000)}"
+        times = f"START={round(part.start * 1000)}", f"END={round(part.end * 1000)}"
         lines += ["", "[CHAPTER]", "TIMEBASE=1/1000", *times, f"title={title}"]
     return "\n".join([*lines, ""]).encode(errors="replace")

@@ -6,17 +6,16 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from vampbic.adapters.table import read_table
+from vampbic.adapters.tables import read_table
 from vampbic.segmentation import Annotation
 
 FORMULA = r"'*\s*[-+=@]"
 
 
 def read(data: bytes) -> Annotation:
-    parts = read_table(data, quoted=True)
-    return Annotation(
-        tuple(replace(p, label=re.sub(f"^'(?={FORMULA})", "", p.label)) for p in parts)
-    )
+    found = read_table(data, quoted=True)
+    parts = (replace(p, label=re.sub(f"^'(?={FORMULA})", "", p.label)) for p in found)
+    return replace(found, segments=tuple(parts))
 
 
 def write(annotation: Annotation) -> bytes:

@@ -5,7 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from vampbic import __version__
+from vampbic.adapters.text import decode
+from vampbic.base.version import __version__
 from vampbic.errors import LabelError
 from vampbic.segmentation import Annotation, Curve, Segment, Segmentation
 
@@ -13,9 +14,8 @@ FORMAT = 1
 
 
 def read(data: bytes) -> Annotation:
-    text = data.decode("utf-8-sig")
     try:
-        return _annotation(json.loads(text))
+        return _annotation(json.loads(decode(data)))
     except json.JSONDecodeError as error:
         raise LabelError(f"line {error.lineno}: {error.msg}") from None
     except KeyError as error:
@@ -38,8 +38,10 @@ def _annotation(document: dict[str, Any]) -> Annotation:
     )
     rate = int(document.get("sample_rate") or 0) or None
     source = Path(document["source"]) if document.get("source") else None
+    name = str(document["name"]) if document.get("name") else None
+    warnings = tuple(map(str, document.get("warnings", ())))
     if "method" not in document:
-        return Annotation(segments, rate, source)
+        return Annotation(segments, rate, source, name=name, warnings=warnings)
     curve = document.get("curve", asdict(Curve()))
     return Segmentation(
         segments,
@@ -48,6 +50,8 @@ def _annotation(document: dict[str, Any]) -> Annotation:
         str(document["method"]),
         dict(document.get("parameters", {})),
         Curve(float(curve["start"]), float(curve["step"]), tuple(map(float, curve["values"]))),
+        name=name,
+        warnings=warnings,
     )
 
 
@@ -58,11 +62,19 @@ def write(annotation: Annotation, **extra: object) -> bytes:
         "source": annotation.source and str(annotation.source),
         "sample_rate": annotation.sample_rate,
         "duration": annotation.duration,
+        "warnings": annotation.warnings,
         **extra,
     }
+    if annotation.name:
+        document["name"] = annotation.name
     if isinstance(annotation, Segmentation):
         document |= {"method": annotation.method, "parameters": dict(annotation.parameters)}
     document["segments"] = [asdict(part) for part in annotation]
     if isinstance(annotation, Segmentation):
         document["curve"] = vars(annotation.curve)
-    return json.dumps(document, indent=1).encode() + b"\n"
+    return json.dumps(document, indent=1, default=_plain).encode() + b"\n"
+
+
+def _plain(number: Any) -> object:
+    """A caller's segments may hold NumPy's numbers."""
+    return number.item()

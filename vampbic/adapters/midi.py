@@ -1,9 +1,11 @@
 """MIDI markers: format 0 at 120 bpm, with a note a marker, since hosts discard empty files."""
 
 import io
+from itertools import accumulate
 
 import mido
 
+from vampbic.adapters.text import decode
 from vampbic.errors import LabelError, OutputError
 from vampbic.segmentation import Annotation, Segment, label_numbers
 
@@ -17,12 +19,10 @@ def read(data: bytes) -> Annotation:
     markers: list[tuple[float, str]] = []
     notes: list[list[float]] = []
     sounding: dict[int, list[float]] = {}
-    time, ours = 0.0, False
-    for message in _messages(data):
-        time += message.time
-        now = round(time, 6)
+    ours = False
+    for now, message in _timed_messages(data):
         if message.type in ("marker", "cue_marker"):
-            markers.append((now, message.text.encode("latin-1").decode()))
+            markers.append((now, decode(message.text.encode("latin-1"))))
         elif message.type == "track_name":
             ours |= message.name == TRACK_NAME
         elif message.type == "note_on" and message.velocity:
@@ -37,14 +37,30 @@ def read(data: bytes) -> Annotation:
     return Annotation(tuple(Segment(start, end, label) for (start, end), (_, label) in pairs))
 
 
-def _messages(data: bytes) -> list[mido.Message]:
+def _timed_messages(data: bytes) -> list[tuple[float, mido.Message]]:
     try:
-        file = mido.MidiFile(file=io.BytesIO(data))
-        if file.ticks_per_beat <= 0:
-            raise ValueError("its times are in SMPTE frames, not beats")
-        return list(file)
+        file = mido.MidiFile(file=io.BytesIO(_known_chunks(data)))
+        if file.ticks_per_beat > 0:
+            messages, seconds_each = list(file), 1.0
+        else:  # SMPTE timing: minus the frames in a second, then the ticks in a frame.
+            frames, ticks = divmod(file.ticks_per_beat, 256)
+            messages = mido.merge_tracks(file.tracks)
+            seconds_each = 1 / (ticks * (30000 / 1001 if frames == -29 else -frames))
     except Exception as error:  # mido raises half a dozen kinds on a broken file.
         raise LabelError(f"not a readable MIDI file: {str(error) or 'it ends early'}") from None
+    times = accumulate(message.time * seconds_each for message in messages)
+    return [(round(time, 6), message) for time, message in zip(times, messages, strict=True)]
+
+
+def _known_chunks(data: bytes) -> bytes:
+    """The standard tells readers to pass over other chunks, but mido stops at them."""
+    kept, position = [], 0
+    while position < len(data):
+        end = position + 8 + int.from_bytes(data[position + 4 : position + 8], "big")
+        if not position or data.startswith(b"MTrk", position):
+            kept.append(data[position:end])
+        position = end
+    return b"".join(kept)
 
 
 def write(annotation: Annotation) -> bytes:

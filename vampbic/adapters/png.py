@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
 from vampbic.adapters.colours import colours
-from vampbic.audio import read_blocks
+from vampbic.audio.decoding import read_blocks
 from vampbic.features import cepstra, extract
 from vampbic.methods import Extraction
 from vampbic.segmentation import Annotation, Segmentation
@@ -31,8 +31,8 @@ def write(annotation: Annotation) -> bytes:
     axes = figure.subplot_mosaic([[n] for n in rows], sharex=True, height_ratios=[*rows.values()])
     duration = max(annotation.duration, 0.01)
     if annotation.source and heard:
-        duration = max(duration, _spectrogram(axes["sound"], annotation.source))
-        axes["sound"].set_title(annotation.source.name, loc="left", parse_math=False)
+        duration = max(duration, _spectrogram(axes["sound"], annotation.source, annotation.track))
+        axes["sound"].set_title(_drawable(annotation.source.name), loc="left", parse_math=False)
     if isinstance(annotation, Segmentation):
         axes["curve"].plot(annotation.curve.times, annotation.curve.values, color="#333", lw=1)
         axes["curve"].set_ylabel("Change")
@@ -50,8 +50,8 @@ def write(annotation: Annotation) -> bytes:
     return buffer.getvalue()
 
 
-def _spectrogram(plot: Axes, audio: Path) -> float:
-    recording = extract(read_blocks(audio), [PICTURE])
+def _spectrogram(plot: Axes, audio: Path, track: int) -> float:
+    recording = extract(read_blocks(audio, track), [PICTURE])
     origin, (frames,) = recording.whole([PICTURE])
     image = np.maximum.reduceat(frames, range(0, len(frames), len(frames) // COLUMNS + 1)).T
     top = max(float(np.percentile(image, 99.5)), -200)
@@ -71,5 +71,12 @@ def _segments(plot: Axes, annotation: Annotation, duration: float) -> None:
     for part in annotation:
         if part.duration / duration > 0.008 * len(part.label):
             middle = part.start + part.duration / 2
-            plot.text(middle, 0.5, part.label, ha="center", va="center", parse_math=False)
+            plot.text(
+                middle, 0.5, _drawable(part.label), ha="center", va="center", parse_math=False
+            )
     plot.set(ylim=(0, 1), yticks=[])
+
+
+def _drawable(text: str) -> str:
+    """A file name that isn't UTF-8 holds characters that Matplotlib refuses."""
+    return text.encode(errors="replace").decode()

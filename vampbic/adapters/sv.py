@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from vampbic.adapters import svl
 from vampbic.adapters.svl import Document, element
+from vampbic.base.limits import LABEL_BYTES
 from vampbic.errors import LabelError, OutputError
-from vampbic.limits import LABEL_BYTES
 from vampbic.segmentation import Annotation
 
 WIDTH = 1100  # Pixels that the whole recording should fit in.

@@ -16,6 +16,7 @@ def seconds(text: str) -> float | None:
     text = text.strip()
     if len(text) > 40:
         return None
+    sign, text = (-1, text[1:]) if text.startswith(("-", "−")) else (1, text)
     if grouped := _GROUPED.fullmatch(text):
         text = text.replace(grouped[1], "")
     if not (match := _TIME.fullmatch(text)):
@@ -23,7 +24,7 @@ def seconds(text: str) -> float | None:
     hours, minutes, rest = int(match[1] or 0), int(match[2] or 0), float(match[3].replace(",", "."))
     if (match[2] and rest >= 60) or (match[1] and minutes >= 60):
         return None
-    return hours * 3600 + minutes * 60 + rest
+    return sign * (hours * 3600 + minutes * 60 + rest)
 
 
 def required(text: str, line: int) -> float:

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from vampbic import __version__
+from vampbic.base.version import __version__
 from vampbic.cli import evaluation, plugin, segmenting
 from vampbic.errors import SettingsError, VampbicError, describe
 

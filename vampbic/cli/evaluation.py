@@ -7,12 +7,12 @@ from typing import Any
 import click
 
 import vampbic
+from vampbic.base.writing import check_writable
 from vampbic.cli import common
 from vampbic.cli.common import PATH, print_table, tell
 from vampbic.evaluation.metrics import TOLERANCE, Score, weighted
 from vampbic.evaluation.references import Corpus, evaluate_paths
-from vampbic.files import check_writable
-from vampbic.presets import write_preset
+from vampbic.methods.presets import write_preset
 
 _tolerance = click.option(
     "--tolerance",
@@ -33,7 +33,10 @@ _reference = click.option(
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
 def evaluate(reference: Path, estimate: Path, tolerance: float, as_json: bool) -> None:
     """Score labels against the right ones: two files, or two folders."""
-    scores, failures = evaluate_paths(reference, estimate, tolerance)
+    result = evaluate_paths(reference, estimate, tolerance)
+    scores, failures = result.scores, result.failures
+    for note in result.notes:
+        tell(note)
     files = {name: score.figures() for name, score in scores.items()}
     totals: dict[str, Any] = {}
     if scores:

@@ -6,13 +6,14 @@ import click
 
 from vampbic.cli.common import PATH, tell
 from vampbic.plugin import install as installer
+from vampbic.plugin.search_path import default_folder
 
 _folder = click.option(
     "--dir",
     "folder",
     type=PATH,
     metavar="DIR",
-    default=installer.default_folder,
+    default=default_folder,
     help="The Vamp folder, if not your usual one.",
 )
 
@@ -43,4 +44,6 @@ def uninstall(folder: Path) -> None:
 @_folder
 def check(folder: Path) -> None:
     """Run the plugin as an editor would, and explain a failure."""
-    click.echo(f"The plugin in {folder} works, and offers: {', '.join(installer.check(folder))}.")
+    from vampbic.plugin.check import check
+
+    click.echo(f"The plugin in {folder} works, and offers: {', '.join(check(folder))}.")

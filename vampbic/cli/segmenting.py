@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,16 +10,18 @@ from typing import Any
 import click
 
 from vampbic.adapters import FORMATS, find_format, load, save
-from vampbic.batch import run_jobs
+from vampbic.archive.batch import Product
+from vampbic.archive.exports import Analysis
+from vampbic.archive.folder import OutputFolder
+from vampbic.archive.segmenting import Summary, segment_into
+from vampbic.audio.finding import find_audio
 from vampbic.cli import common
 from vampbic.cli.common import PATH, tell
-from vampbic.export import Export
-from vampbic.files import find_audio
 from vampbic.methods import DEFAULT, METHODS, find_method
-from vampbic.presets import read_preset
-from vampbic.workers import Failure, Task, Workers, attempt
+from vampbic.methods.presets import read_preset
+from vampbic.processes.workers import Failure, Task, Workers, run_tasks
 
-SHOWN = ("sensitivity", "shortest", "sources", "channel", "as_published", "model")
+SHOWN = ("sensitivity", "shortest", "sources", "channel", "track", "as_published", "model")
 PRINTABLE = ("audacity", "points", "csv", "json", "rttm", "chapters", "svl")
 
 
@@ -62,7 +65,11 @@ def _parameter_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("-m", "--method", metavar="NAME", help=f"How to find the changes. Usually {DEFAULT}.")
 @click.option("--preset", type=PATH, metavar="FILE", help="Use the settings that `tune` saved.")
 @_parameter_options
-@common.overwrite
+@click.option(
+    "--overwrite",
+    is_flag=True,
+    help="Analyse again, and replace earlier results. Those that you edited are always kept.",
+)
 @common.jobs
 @common.scheduler
 def segment(
@@ -85,7 +92,7 @@ def segment(
     if method and method != saved_method:
         raise click.UsageError(f"{preset} is a preset for {saved_method}, not for {method}")
     given = {name: value for name, value in parameters.items() if value is not None}
-    export = Export.checked(saved_method, saved | given)
+    analysis = Analysis.checked(saved_method, saved | given)
     usual = "audacity,svl,midi" if output else "audacity"
     names = list(dict.fromkeys(name.strip().lower() for name in (formats or usual).split(",")))
     for name in names:
@@ -98,60 +105,60 @@ def segment(
     for failure in failures:
         tell(failure)
     workers = Workers(jobs, scheduler) if len(files) > 1 or scheduler else None
+    with common.progress_bar("Segmenting") as progress:
+        analysis = replace(analysis, progress=None if workers else progress)
+        if output:
+            folder = OutputFolder(output, overwrite)
+            summary = segment_into(folder, files, names, analysis, workers, progress)
+        else:
+            results = _analysed(list(files), names[0], analysis, workers, progress)
     if output:
-        _write(files, names, export, output, overwrite, workers, failures)
-    else:
-        _print(list(files), names, export, workers, failures)
-    sys.exit(bool(failures))
+        _report(summary, output, len(files))
+    sys.exit(bool(failures + (summary.failures if output else _print(results))))
 
 
-def _write(
-    files: dict[Path, Path],
-    formats: list[str],
-    export: Export,
-    folder: Path,
-    overwrite: bool,
-    workers: Workers | None,
-    failures: list[str],
-) -> None:
-    failed, skipped = [], 0
-    with common.progress_bar("Segmenting") as progress:
-        within = None if workers else progress
-        jobs = [export.job(audio, folder / name, formats, within) for audio, name in files.items()]
-        for done, outcome in enumerate(run_jobs(jobs, folder, overwrite, workers), 1):
-            skipped += outcome.skipped
-            if outcome.failure:
-                failed.append(outcome.failure)
-            progress(done / len(jobs))
-    if len(files) > len(failed) or len(files) > 1:
-        written = len(files) - len(failed) - skipped
-        tell(f"{folder}: {written} segmented, {skipped} already done, {len(failed)} failed")
-    for failure in failed:
-        tell(failure)
-    failures += failed
+def _report(summary: Summary, folder: Path, count: int) -> None:
+    counts = f"{summary.segmented} segmented, {summary.already_done} already done"
+    counts += f", {len(summary.failed)} failed"
+    counts += f", {summary.rebuilt} rebuilt from corrections" if summary.rebuilt else ""
+    counts += f", {summary.warned} with warnings about the audio" if summary.warned else ""
+    if count > 1 or summary.segmented or summary.rebuilt or summary.already_done:
+        tell(f"{folder}: {counts}")
+    if summary.outdated:
+        tell(f"{summary.outdated} done by another version of vampbic; --overwrite analyses again")
+    for line in (*summary.notices, *summary.warnings, *summary.failures):
+        tell(line)
 
 
-def _print(
+def _analysed(
     files: list[Path],
-    formats: list[str],
-    export: Export,
+    form: str,
+    analysis: Analysis,
     workers: Workers | None,
-    failures: list[str],
-) -> None:
-    with common.progress_bar("Segmenting") as progress:
-        if workers:
-            results = {}
-            for number, result in workers.run([Task(partial(export, f, formats)) for f in files]):
-                results[number] = result
-                progress(len(results) / len(files))
-        else:
-            results = dict(enumerate(attempt(partial(export, f, formats, progress)) for f in files))
-    for number, audio in enumerate(files):
-        if isinstance(result := results[number], Failure):
-            failures.append(result.about(audio))
-            tell(failures[-1])
-        else:
-            click.echo(f"# {audio}\n" * (len(files) > 1) + result[0].decode(), nl=False)
+    progress: Callable[[float], None],
+) -> dict[Path, Any]:
+    """Each file's Product or Failure, in the order given."""
+    place = Path.absolute if workers and workers.scheduler else Path
+    tasks = [Task(partial(analysis.export, {form: Path(form)}, place(audio))) for audio in files]
+    results = dict.fromkeys(files)
+    for done, (number, result) in enumerate(run_tasks(tasks, workers), 1):
+        results[files[number]] = result
+        progress(done / len(files))
+    return results
+
+
+def _print(results: dict[Path, Any]) -> list[str]:
+    """Gives the failures, which it has reported."""
+    failures = []
+    for audio, result in results.items():
+        if isinstance(result, Failure):
+            result = Product(failures=[result])
+        for data in result.files.values():
+            click.echo(f"# {audio}\n" * (len(results) > 1) + data.decode(), nl=False)
+        for line in (*result.warnings, *result.failures):
+            tell(Failure(line).about(audio))
+        failures += result.failures
+    return failures
 
 
 @click.command()
@@ -166,7 +173,12 @@ def convert(
     labels: Path, output: Path, audio: Path | None, format: str | None, overwrite: bool
 ) -> None:
     """Write labels in another format, such as Audacity's .txt as Sonic Visualiser's .svl."""
-    save(load(labels), output, format=format, audio=audio, overwrite=overwrite)
+    found = load(labels)
+    if not (found.name or found.source or audio):
+        found = replace(found, name=labels.stem)
+    save(found, output, format=format, audio=audio, overwrite=overwrite)
+    for warning in found.warnings:
+        tell(f"{labels}: {warning}")
 
 
 @click.command()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from vampbic.arrays import Floats, Indices
+from vampbic.base.arrays import Floats, Indices
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vampbic.arrays import Indices, Mask
+from vampbic.base.arrays import Indices, Mask
 
 
 def run_starts(labels: np.ndarray) -> Indices:

@@ -4,20 +4,23 @@ import json
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from vampbic.adapters import load
-from vampbic.audio import Header, read_header
-from vampbic.batch import Job, run_jobs
-from vampbic.errors import AudioError
+from vampbic.archive.batch import Job, run_jobs
+from vampbic.archive.folder import OutputFolder
+from vampbic.archive.record import Audio, Origin, State
+from vampbic.audio.tracks import Header, read_header
+from vampbic.errors import AudioError, OutputError
 from vampbic.evaluation.metrics import TOLERANCE, Score, check_tolerance, edges, evaluate
 from vampbic.evaluation.references import Corpus, read_corpus
 from vampbic.evaluation.systems import System, installed_systems
 from vampbic.methods import DEFAULT
+from vampbic.processes.workers import Workers
 from vampbic.segmentation import Annotation, Segment
-from vampbic.workers import Workers
 
 RESAMPLES = 2000
 
@@ -33,6 +36,11 @@ class Row:
     seconds: float = 0.0
     audio_seconds: float = 0.0
     agreement: float | None = None
+
+    def add(self, audio: Path, result: Path, duration: float) -> None:
+        self.estimates[audio] = load(result)
+        self.seconds += json.loads(result.read_bytes())["seconds"]
+        self.audio_seconds += duration
 
     @property
     def score(self) -> Score | None:
@@ -93,49 +101,76 @@ def compare(
     check_tolerance(tolerance)
     chosen = [System.parse(text) for text in dict.fromkeys(systems)]
     corpus = read_corpus(Path(folder), Path(reference) if reference else None)
-    output = Path(output)
-    report.check_outputs(corpus, output, overwrite)
-    if chosen and all(":" in s.key and not s.key.startswith("vampbic:") for s in chosen):
+    results = OutputFolder(Path(output), overwrite)
+    report.check_outputs(corpus, results)
+    if chosen and all(s.is_plugin and not s.key.startswith("vampbic:") for s in chosen):
         chosen.insert(0, System.parse(DEFAULT))
     chosen = chosen or [System.parse(name) for name in installed_systems(corpus.notes.append)]
 
-    headers = {}
-    for audio in corpus.names:
-        try:
-            headers[audio] = read_header(audio)
-        except AudioError as error:
-            corpus.failures.append(str(error))
-    rows = {system.folder: Row(system.name) for system in chosen}
-    work = [
-        Job(
-            audio,
-            system.run,
-            {system.folder: output / "results" / system.folder / f"{corpus.names[audio]}.json"},
-            system.settings,
-            timeout or 60 + header.duration,
-        )
-        for audio, header in headers.items()
-        for system in chosen
-    ]
-    outcomes = run_jobs(work, output, overwrite, Workers(jobs, scheduler))
-    for done, (job, _, failure) in enumerate(outcomes, 1):
-        ((name, path),) = job.outputs.items()
-        if failure:
-            rows[name].failures.append(failure)
-        else:
-            rows[name].estimates[job.audio] = load(path)
-            rows[name].seconds += json.loads(path.read_bytes())["seconds"]
-            rows[name].audio_seconds += headers[job.audio].duration
+    headers = _read_headers(corpus)
+    rows = {system.name: Row(system.name) for system in chosen}
+    origins = {system.name: Origin(settings=system.stamp()) for system in chosen}
+    work: list[tuple[Row, Path, Job]] = []
+    for audio, header in headers.items():
+        known = Audio(audio)
+        for system in chosen:
+            row, origin = rows[system.name], origins[system.name]
+            path = results.path / "results" / system.folder / f"{corpus.names[audio]}.json"
+            try:
+                if _is_reusable(path, known, origin, results):
+                    row.add(audio, path, header.duration)
+                else:
+                    job = Job(
+                        audio, partial(system.run, path), origin, timeout or 60 + header.duration
+                    )
+                    work.append((row, path, job))
+            except OutputError as error:
+                row.failures.append(str(error))
+    outcomes = run_jobs([job for _, _, job in work], results, Workers(jobs, scheduler))
+    for done, (number, outcome) in enumerate(outcomes, 1):
+        row, path, job = work[number]
+        row.failures += outcome.failures
+        corpus.notes += outcome.notices
+        if outcome.written:
+            row.add(job.audio, path, headers[job.audio].duration)
         if progress:
             progress(done / len(work))
+    warnings = (
+        f"{audio}: {warning}"
+        for row in rows.values()
+        for audio, estimate in row.estimates.items()
+        for warning in estimate.warnings
+    )
+    corpus.notes += dict.fromkeys(warnings)
 
     heard = {a: h for a, h in headers.items() if any(a in row.estimates for row in rows.values())}
     references = {audio: corpus.references[audio] for audio in heard if audio in corpus.references}
     comparison = Comparison(
         corpus, heard, _ranked([*rows.values()], references, tolerance), tolerance
     )
-    report.write(comparison, output)
+    report.write(comparison, results)
     return comparison
+
+
+def _read_headers(corpus: Corpus) -> dict[Path, Header]:
+    headers = {}
+    for audio in corpus.names:
+        try:
+            headers[audio] = read_header(audio)
+        except AudioError as error:
+            corpus.failures.append(str(error))
+    return headers
+
+
+def _is_reusable(result: Path, audio: Audio, origin: Origin, folder: OutputFolder) -> bool:
+    """Whether an earlier run's result still stands. Raises if it doesn't, and can't be replaced."""
+    found = folder.inspect(result, audio)
+    if found.state is State.EDITED:
+        raise OutputError(f"{result} was edited, so it is no longer this system's; move it away")
+    if found.origin.settings == origin.settings and audio.matches(found.origin.audio):
+        return not folder.overwrite
+    folder.check(result, found, origin)
+    return False
 
 
 def _ranked(rows: list[Row], references: Mapping[Path, Annotation], tolerance: float) -> list[Row]:

@@ -96,11 +96,13 @@ def check_tolerance(tolerance: float) -> None:
 def evaluate(reference: Annotation, estimate: Annotation, *, tolerance: float = TOLERANCE) -> Score:
     """Match each change with at most one estimate, within `tolerance` seconds."""
     check_tolerance(tolerance)
-    changes, asides = reference_changes(reference)
-    times = edges(estimate)
+    changes, asides = changes_in(reference)
+    times = _candidates(estimate, changes, tolerance)
     pairs = matches(changes, times, tolerance)
     spare = [time for index, time in enumerate(times) if index not in pairs]
-    loose = _far_from(changes + asides, times, PAPER_TOLERANCE)
+    excused = _shared_inner_edges(reference, estimate, tolerance)
+    spare = [time for time in spare if time not in excused]
+    loose = _far_from(changes + asides, [t for t in times if t not in excused], PAPER_TOLERANCE)
     return replace(
         _label_times(reference, estimate),
         hits=len(pairs),
@@ -113,14 +115,14 @@ def evaluate(reference: Annotation, estimate: Annotation, *, tolerance: float = 
     )
 
 
-def reference_changes(reference: Annotation) -> tuple[list[Span], list[Span]]:
+def changes_in(annotation: Annotation) -> tuple[list[Span], list[Span]]:
     """Where the changes lie, and the asides: remarks wholly inside another's turn.
 
     A change is the pause or overlap between two turns, or a point. An aside is not asked for,
     and finding it is no false alarm.
     """
     turns: list[Segment] = []
-    asides, ordered = [], sorted(reference, key=lambda part: (part.start, -part.end))
+    asides, ordered = [], sorted(annotation, key=lambda part: (part.start, -part.end))
     for part in (part for part in ordered if part.duration):
         if turns and part.label and part.label == turns[-1].label:
             turns[-1] = replace(turns[-1], end=max(part.end, turns[-1].end))
@@ -129,7 +131,8 @@ def reference_changes(reference: Annotation) -> tuple[list[Span], list[Span]]:
         else:
             turns.append(part)
     changes = [(min(a.end, b.start), max(a.end, b.start)) for a, b in pairwise(turns)]
-    points = _distinct(part.start for part in ordered if not part.duration)
+    marked = sorted(part.start for part in ordered if not part.duration)
+    points = [time for time in edges(annotation) if _near((time, time), marked, SAME_TIME)]
     return sorted(changes + [(t, t) for t in _far_from(changes, points, SAME_TIME)]), asides
 
 
@@ -138,6 +141,34 @@ def edges(estimate: Annotation) -> list[float]:
     end = max((part.end for part in estimate if part.duration), default=math.inf)
     times = _distinct(time for part in estimate for time in (part.start, part.end))
     return [time for time in times if abs(time - end) > SAME_TIME]
+
+
+def _candidates(estimate: Annotation, changes: Sequence[Span], tolerance: float) -> list[float]:
+    """An estimate's edges. Its own pause or overlap at a true change counts once, by its start."""
+    times, starts = edges(estimate), sorted(part.start for part in estimate if part.duration)
+    own_pauses = [span for span in changes_in(estimate)[0] if span[1] - span[0] > SAME_TIME]
+    firsts, repeated = [first for first, _ in own_pauses], []
+    for change in changes:
+        for pause in (own_pauses[index] for index in _near(change, firsts, tolerance)):
+            if _distance(change, pause[1]) <= tolerance:
+                repeated += [(t, t) for t in pause if not _near((t, t), starts, SAME_TIME)]
+    return _far_from(repeated, times, SAME_TIME)
+
+
+def _shared_inner_edges(
+    reference: Annotation, estimate: Annotation, tolerance: float
+) -> set[float]:
+    """An estimate's edges that it doesn't call a change, where the reference has such an edge too.
+
+    They are where the first turn starts, and where one source pauses and goes on.
+    """
+
+    def inner_edges(annotation: Annotation) -> list[float]:
+        outer = [(time, time) for change in changes_in(annotation)[0] for time in change]
+        return _far_from(outer, edges(annotation), SAME_TIME)
+
+    true = inner_edges(reference)
+    return {time for time in inner_edges(estimate) if _near((time, time), true, tolerance)}
 
 
 def matches(changes: Sequence[Span], times: Sequence[float], tolerance: float) -> dict[int, Span]:

@@ -5,26 +5,44 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from vampbic.adapters import FORMATS, LABEL_SUFFIXES, format_of, load
+from vampbic.archive.corrections import Master, by_preference, find_master
+from vampbic.archive.record import Records, State
+from vampbic.audio.finding import AUDIO_SUFFIXES, find_audio
+from vampbic.base.folders import walk
 from vampbic.errors import AudioError, LabelError, SettingsError
 from vampbic.evaluation.metrics import Score, check_tolerance, evaluate
-from vampbic.files import AUDIO_SUFFIXES, find_audio, walk
-from vampbic.record import Records
 from vampbic.segmentation import Annotation
 
-# Of a name's several formats the first is used. RTTM drops silences and MIDI may lose its regions.
-PREFERENCE = ("audacity", "svl", "csv", "json", "sv", "rttm", "points", "midi")
-Labels = dict[Path, list[Path]]
 
-
-def label_files(folder: Path, failed: Callable[[str], None]) -> Labels:
-    """By relative name without the format's suffix, in order of preference."""
-    found: Labels = {}
-    paths = walk(folder, LABEL_SUFFIXES, failed)
-    for path in sorted(paths, key=lambda path: PREFERENCE.index(format_of(path))):
-        suffix = next(s for s in FORMATS[format_of(path)].suffixes if path.name.lower().endswith(s))
-        name = path.relative_to(folder).with_name(path.name[: -len(suffix)])
-        found.setdefault(name, []).append(path)
+def label_files(folder: Path, failed: Callable[[str], None]) -> dict[Path, list[Path]]:
+    """By relative name without the format's suffix, each name's files in order of preference."""
+    found: dict[Path, list[Path]] = {}
+    paths = (path for path in walk(folder, failed) if path.suffix.lower() in LABEL_SUFFIXES)
+    for path in by_preference(paths):
+        found.setdefault(_without_format(path).relative_to(folder), []).append(path)
     return dict(sorted(found.items()))
+
+
+def _without_format(path: Path) -> Path:
+    suffix = next(s for s in FORMATS[format_of(path)].suffixes if path.name.lower().endswith(s))
+    return path.with_name(path.name[: -len(suffix)])
+
+
+def choose_labels(paths: list[Path], records: Records) -> Master:
+    """Of one name's files: an edited result, or else a person's file, or else our own result."""
+    if len(paths) == 1:
+        return Master(paths[0], load(paths[0]))
+    found = {path: records.inspect(path) for path in paths}
+    unusable: list[str] = []
+    edited = [path for path in paths if found[path].state is State.EDITED]
+    if master := find_master(edited, unusable.append):
+        return master
+    if unusable:
+        raise LabelError(unusable[0])
+    foreign = [path for path in paths if found[path].state is State.FOREIGN]
+    rebuilt = [path for path in paths if found[path].origin.master]
+    path = [*foreign, *rebuilt, *paths][0]
+    return Master(path, load(path))
 
 
 def partners(names: Iterable[Path], others: Iterable[Path]) -> dict[Path, Path]:
@@ -69,56 +87,90 @@ def read_corpus(folder: Path, reference: Path | None = None) -> Corpus:
     if not corpus.names:
         raise AudioError(corpus.failures[0])
 
-    labels: Labels = {}
-    for name, paths in label_files(reference or folder, corpus.failures.append).items():
-        own = [path for path in paths if records.made(path)]
-        if (
-            own == paths
-            and reference is None
-            and not any((folder / name).parent == audio.parent for audio in corpus.names)
-        ):
-            continue  # An output folder inside the audio's.
-        if own == paths:
-            corpus.notes.append(f"{paths[0]} is vampbic's own unedited result, so not a reference")
-        else:
-            labels[name] = [path for path in paths if path not in own]
+    candidates = label_files(reference or folder, corpus.failures.append)
+    audio_folders = {audio.parent for audio in corpus.names}
+    for name, paths in list(candidates.items()):
+        if all(_is_our_analysis(path, records) for path in paths):
+            del candidates[name]
+            if reference or paths[0].parent in audio_folders:  # Not an output folder inside.
+                corpus.notes.append(
+                    f"{paths[0]} is vampbic's own unedited result, so not a reference"
+                )
 
-    pairs = partners(corpus.names.values(), labels)
+    pairs = partners(corpus.names.values(), candidates)
     for audio, name in corpus.names.items():
         if name in pairs:
             try:
-                corpus.references[audio] = load(labels[pairs[name]][0])
-                corpus.reference_files[audio] = labels[pairs[name]][0]
+                path, labels = choose_labels(candidates[pairs[name]], records)
+                corpus.reference_files[audio], corpus.references[audio] = path, labels
+                corpus.notes += [f"{path}: {warning}" for warning in labels.warnings]
             except LabelError as error:
                 corpus.failures.append(str(error))
         elif pairs:
             corpus.notes.append(f"{audio} has no reference, so it isn't scored")
-    unused = sorted(labels.keys() - set(pairs.values()))
-    corpus.notes += [f"{labels[name][0]} has no audio" for name in unused]
+    unused = sorted(candidates.keys() - set(pairs.values()))
+    corpus.notes += [f"{candidates[name][0]} has no audio" for name in unused]
     return corpus
 
 
-def evaluate_paths(
-    reference: Path, estimate: Path, tolerance: float
-) -> tuple[dict[str, Score], list[str]]:
-    """Score two files, or the partners in two folders. Also gives what couldn't be scored."""
+def _is_our_analysis(path: Path, records: Records) -> bool:
+    found = records.inspect(path)
+    return found.state is State.UNEDITED and not found.origin.master
+
+
+@dataclass
+class Evaluation:
+    """The score of each pair of label files, and what couldn't be scored."""
+
+    scores: dict[str, Score] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+
+def evaluate_paths(reference: Path, estimate: Path, tolerance: float) -> Evaluation:
+    """Score two files, or the partners in two folders."""
     check_tolerance(tolerance)
-    failures: list[str] = []
-    pairs = {reference.name: (reference, estimate)}
-    if reference.is_dir() and estimate.is_dir():
-        truths, guesses = (label_files(folder, failures.append) for folder in (reference, estimate))
-        found = partners(guesses, truths)
-        pairs = {str(n): (truths[found[n]][0], guesses[n][0]) for n in guesses if n in found}
-        failures += [f"{truths[n][0]}: no estimate" for n in truths if n not in found.values()]
-        failures += [f"{guesses[n][0]}: no reference" for n in guesses if n not in found]
-        if not truths and not guesses:
-            failures.append(f"{reference} and {estimate} hold no label files")
-    elif reference.exists() and estimate.exists() and reference.is_dir() != estimate.is_dir():
+    if reference.exists() and estimate.exists() and reference.is_dir() != estimate.is_dir():
         raise SettingsError("give two files or two folders")
-    scores = {}
-    for name, (truth, guess) in pairs.items():
+    result, records = Evaluation(), Records()
+    if reference.is_dir() and estimate.is_dir():
+        pairs = _paired_files(reference, estimate, result.failures)
+    else:
+        pairs = {reference.name: ([reference], [estimate])}
+        result.notes += _passed_over_corrections(reference, records)
+    for name, (truths, guesses) in pairs.items():
         try:
-            scores[name] = evaluate(load(truth), load(guess), tolerance=tolerance)
+            truth, guess = choose_labels(truths, records), choose_labels(guesses, records)
         except LabelError as error:
-            failures.append(str(error))
-    return scores, failures
+            result.failures.append(str(error))
+            continue
+        result.scores[name] = evaluate(truth.labels, guess.labels, tolerance=tolerance)
+        result.notes += [f"{path}: {w}" for path, labels in (truth, guess) for w in labels.warnings]
+        if truth.path != truths[0]:
+            result.notes.append(f"The reference for {name} is {truth.path}, not {truths[0].name}")
+    return result
+
+
+def _paired_files(
+    reference: Path, estimate: Path, failures: list[str]
+) -> dict[str, tuple[list[Path], list[Path]]]:
+    truths, guesses = (label_files(folder, failures.append) for folder in (reference, estimate))
+    found = partners(guesses, truths)
+    scored = set(found.values())
+    failures += [f"{truths[name][0]}: no estimate" for name in truths if name not in scored]
+    failures += [f"{guesses[name][0]}: no reference" for name in guesses if name not in found]
+    if not truths and not guesses:
+        failures.append(f"{reference} and {estimate} hold no label files")
+    return {str(name): (truths[found[name]], guesses[name]) for name in guesses if name in found}
+
+
+def _passed_over_corrections(named: Path, records: Records) -> list[str]:
+    """A file that is named is used, but its user should hear of an edited one beside it."""
+    if named.suffix.lower() not in LABEL_SUFFIXES or not _is_our_analysis(named, records):
+        return []
+    beside = (Path(f"{_without_format(named)}{suffix}") for suffix in LABEL_SUFFIXES)
+    return [
+        f"{named} is unedited, but {path} was edited; name that to use it as the reference"
+        for path in beside
+        if records.inspect(path).state is State.EDITED
+    ]

@@ -7,38 +7,34 @@ import jinja2
 
 from vampbic.adapters import csv, sv
 from vampbic.adapters.colours import colours
+from vampbic.archive.folder import OutputFolder
+from vampbic.archive.record import Origin
 from vampbic.errors import OutputError
 from vampbic.evaluation.comparison import Comparison, Row, agreement
 from vampbic.evaluation.references import Corpus
-from vampbic.files import check_writable
-from vampbic.record import Record, digest
 from vampbic.segmentation import Annotation, Segment
 
 PAGE, TABLE = "report.html", "comparison.csv"
 Cell = str | float | None
 
 
-def check_outputs(corpus: Corpus, folder: Path, overwrite: bool) -> None:
-    """Each run writes these anew, so only an earlier run's unedited ones may be there."""
-    record = Record(folder)
-    for path in (
-        folder / PAGE,
-        folder / TABLE,
-        *(folder / f"{n}.sv" for n in corpus.names.values()),
-    ):
-        check_writable(path, overwrite or (path.is_file() and digest(path) in record.entries))
+def check_outputs(corpus: Corpus, folder: OutputFolder) -> None:
+    """Raise before the work if the report couldn't be written after it."""
+    for name in (PAGE, TABLE, *(f"{name}.sv" for name in corpus.names.values())):
+        folder.check(folder.path / name, folder.inspect(folder.path / name), Origin())
 
 
-def write(comparison: Comparison, folder: Path) -> None:
-    contents = {folder / PAGE: _page(comparison), folder / TABLE: csv.table(table(comparison))}
+def write(comparison: Comparison, folder: OutputFolder) -> None:
+    contents = {PAGE: _page(comparison), TABLE: csv.table(table(comparison))}
     for audio, header in comparison.headers.items():
         whole = Annotation((Segment(0, _length(comparison, audio)),), header.rate, audio)
         try:
             document = sv.write_panes(whole, _layers(comparison, audio))
-            contents[folder / f"{comparison.corpus.names[audio]}.sv"] = document
+            contents[f"{comparison.corpus.names[audio]}.sv"] = document
         except OutputError as error:
             comparison.corpus.failures.append(f"{audio}: {error}")
-    Record(folder).write(contents, overwrite=True)
+    files = {folder.path / name: data for name, data in contents.items()}
+    comparison.corpus.notes += folder.write(files, Origin())
 
 
 def table(comparison: Comparison) -> list[list[Cell]]:

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 from vampbic.errors import LabelError
 from vampbic.evaluation.metrics import TOLERANCE, Score, check_tolerance, evaluate
 from vampbic.evaluation.references import Corpus, read_corpus
+from vampbic.evaluation.systems import usable_methods
 from vampbic.methods import METHODS, Extraction, Settings, find_method
+from vampbic.processes.workers import Failure, Task, Workers
 from vampbic.segmentation import Annotation
-from vampbic.workers import Failure, Task, Workers
 
 
 class Trial(NamedTuple):
@@ -74,19 +75,20 @@ def tune(
     are those of `sweep`.
     """
     grid = grid or {}
-    fitting = [
-        name
-        for name, method in METHODS.items()
-        if method.installed and grid.keys() <= {parameter.name for parameter in method.parameters}
-    ]
-    chosen = [find_method(name) for name in methods or fitting or METHODS]
+    passed_over: list[str] = []
+    chosen = [find_method(name) for name in methods] or usable_methods(passed_over.append)
+    if not methods:
+        fitting = [m for m in chosen if grid.keys() <= {p.name for p in m.parameters}]
+        chosen = fitting or chosen
     trials = [Trial(method.name, {}) for method in chosen]
     for method in chosen:
         values = {p.name: p.tuning for p in method.parameters if p.tuning} | dict(grid)
         for combination in product(*values.values()):
             settings = method.settings(dict(zip(values, combination, strict=True)))
             trials.append(Trial(method.name, {name: settings[name] for name in values}))
-    return sweep(folder, trials, **options)
+    result = sweep(folder, trials, **options)
+    result.corpus.notes += passed_over
+    return result
 
 
 def sweep(
@@ -111,7 +113,8 @@ def sweep(
         if isinstance(result, Failure):
             corpus.failures.append(result.about(audio))
         else:
-            scores[audio] = result
+            scores[audio], warnings = result
+            corpus.notes += [f"{audio}: {warning}" for warning in warnings]
         if progress:
             progress(done / len(tasks))
     if not scores:
@@ -122,12 +125,19 @@ def sweep(
 
 def _scores(
     audio: Path, reference: Annotation, trials: list[Trial], tolerance: float
-) -> list[Score]:
+) -> tuple[list[Score], list[str]]:
+    """A score for each trial, and the warnings about the audio."""
     from vampbic.pipeline import analyse, read_recording
 
-    wanted: dict[int, list[Extraction]] = {}
+    def hearing(settings: Settings) -> tuple[int, int]:
+        return int(settings["channel"]), int(settings["track"])
+
+    wanted: dict[tuple[int, int], list[Extraction]] = {}
     for name, settings in trials:
-        wanted.setdefault(int(settings["channel"]), []).extend(METHODS[name].needs(settings))
-    heard = {channel: read_recording(audio, kinds, channel) for channel, kinds in wanted.items()}
-    results = (analyse(heard[int(s["channel"])], METHODS[m], s, labelled=False) for m, s in trials)
-    return [evaluate(reference, result, tolerance=tolerance) for result in results]
+        wanted.setdefault(hearing(settings), []).extend(METHODS[name].needs(settings))
+    heard = {key: read_recording(audio, kinds, *key) for key, kinds in wanted.items()}
+    results = (analyse(heard[hearing(s)], METHODS[m], s, labelled=False) for m, s in trials)
+    scores = [evaluate(reference, result, tolerance=tolerance) for result in results]
+    return scores, list(
+        dict.fromkeys(w for recording in heard.values() for w in recording.warnings)
+    )

@@ -6,11 +6,11 @@ from typing import Protocol
 
 import numpy as np
 
-from vampbic.arrays import Frames, Samples
-from vampbic.audio import Block
+from vampbic.audio.blocks import Block
+from vampbic.audio.signal import RATE, Signal
+from vampbic.base.arrays import Frames, Samples
 from vampbic.features import cepstra, chroma, plp
 from vampbic.features.activity import Activity
-from vampbic.features.signal import RATE, Signal
 from vampbic.features.spectra import NO_LEVEL
 from vampbic.methods import Extraction
 
@@ -40,6 +40,7 @@ class Recording:
     stop: float
     duration: float
     sample_rate: int
+    warnings: tuple[str, ...] = ()
 
     @staticmethod
     def hop(kind: Extraction) -> float:

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from vampbic.arrays import Frames, Samples
+from vampbic.audio.signal import RATE, continued
+from vampbic.base.arrays import Frames, Samples
+from vampbic.base.limits import cores
 from vampbic.errors import ModelError
-from vampbic.features.signal import RATE, continued
-from vampbic.limits import cores
 from vampbic.methods import ACTIVITY_SLOTS, ACTIVITY_SPAN, ACTIVITY_STRIDE, METHODS, Extraction
 
 REPOSITORY, FILE = "onnx-community/pyannote-segmentation-3.0", "onnx/model.onnx"

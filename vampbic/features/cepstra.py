@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from vampbic.arrays import Frames
-from vampbic.features.signal import RATE
+from vampbic.audio.signal import RATE
+from vampbic.base.arrays import Frames
 from vampbic.features.spectra import Spectra, algorithm, fft_size
 from vampbic.methods import Extraction
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from vampbic.arrays import Floats, Frames
+from vampbic.audio.signal import RATE
+from vampbic.base.arrays import Floats, Frames
 from vampbic.features.cepstra import with_energy
-from vampbic.features.signal import RATE
 from vampbic.features.spectra import Spectra, algorithm, fft_size
 from vampbic.methods import Extraction
 

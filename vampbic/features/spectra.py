@@ -7,8 +7,8 @@ import essentia
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from vampbic.arrays import Frames, Samples
-from vampbic.features.signal import RATE, continued
+from vampbic.audio.signal import RATE, continued
+from vampbic.base.arrays import Frames, Samples
 
 # 80 dB under each frame's own power: it fills the empty bands of telephone or lossy audio.
 FLOOR = 1e-8

@@ -6,14 +6,28 @@ import zlib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from vampbic import children
 from vampbic.methods import Method
-from vampbic.parameters import Parameter
+from vampbic.methods.parameters import Parameter
 from vampbic.segmentation import Value
 
 MAGIC = "vampbic descriptors 1"
 CURVE_RATE = 10.0
 PLUGIN_VERSION = 1
+ERROR_LABEL = "vampbic error: "  # How the bridge starts the label that reports a failure.
+
+
+class Launcher(NamedTuple):
+    """How a host starts the worker, and the model that `conversation` had at installation."""
+
+    command: Sequence[str]
+    model: str = ""
+
+    @classmethod
+    def read(cls, descriptor_file: bytes) -> "Launcher | None":
+        """The first plugin's command is: Python, -I, -c, code, method, signature and model."""
+        fields = os.fsdecode(descriptor_file).split("\0")
+        at = fields.index("-I") if "-I" in fields[1:-5] else 0
+        return cls(fields[at - 1 : at + 3], fields[at + 5]) if at else None
 
 
 class Output(NamedTuple):
@@ -68,19 +82,19 @@ def from_host(parameter: Parameter, value: float) -> Value | None:
     return parameter.parse(f"{value:g}")
 
 
-def descriptor_file(methods: Sequence[Method]) -> bytes:
+def descriptor_file(methods: Sequence[Method], launcher: Launcher) -> bytes:
     def encoded(field: object) -> bytes:
         if isinstance(field, float):
             field = int.from_bytes(struct.pack(">f", field), "big")
         return os.fsencode(str(int(field) if isinstance(field, bool) else field)) + b"\0"
 
-    fields = [MAGIC, len(methods), *(field for method in methods for field in _fields(method))]
+    fields = [MAGIC, len(methods), *(f for method in methods for f in _fields(method, launcher))]
     return b"".join(map(encoded, fields))
 
 
-def _fields(method: Method) -> Iterator[object]:
+def _fields(method: Method, launcher: Launcher) -> Iterator[object]:
     """In the order in which descriptors.c reads them."""
-    command = [*children.command("vampbic.plugin.worker"), method.name, signature(method)]
+    command = [*launcher.command, method.name, signature(method), launcher.model]
     yield from (method.name, method.title, method.summary, "vampbic", "Uses Essentia (AGPL-3.0)")
     yield from (PLUGIN_VERSION, len(command), *command, len(offered(method)))
     for p in offered(method):

@@ -10,10 +10,10 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 
-from vampbic import children
 from vampbic.errors import VampbicError, describe
 from vampbic.methods import METHODS
 from vampbic.plugin import descriptors
+from vampbic.processes import children
 from vampbic.segmentation import Segmentation, label_numbers
 
 REQUEST = struct.Struct("=f3I32f")  # These two mirror bridge.c.
@@ -79,27 +79,29 @@ def main() -> None:
     os._exit(0)
 
 
-def serve(bridge: Bridge, name: str, signature: str) -> bytes:
+def serve(bridge: Bridge, name: str, signature: str, model: str = "") -> bytes:
     method = METHODS.get(name)
     if not method or signature != descriptors.signature(method):
         raise VampbicError("the plugin is out of date. Run: vampbic plugin install")
     rate, channels, step, block, *values = REQUEST.unpack(bridge.read(REQUEST.size))
     offered = zip(descriptors.offered(method), values, strict=False)
     chosen = {p.name: descriptors.from_host(p, value) for p, value in offered}
+    if "model" in method.settings({}):
+        chosen["model"] = model
     settings = method.settings({k: value for k, value in chosen.items() if value is not None})
 
     import numpy as np
 
-    from vampbic.audio import BLOCK, Block
-    from vampbic.limits import check_audio
+    from vampbic.audio.blocks import BLOCK_SIZE, Block
+    from vampbic.base.limits import check_audio
     from vampbic.pipeline import segment_blocks
 
     def blocks() -> Iterator[Block]:
         for data in bridge.chunks(READ // (4 * channels) * 4 * channels):
             samples = np.frombuffer(data, np.float32, len(data) // (4 * channels) * channels)
             samples = samples.reshape(-1, channels).T
-            for start in range(0, samples.shape[1], BLOCK):
-                yield Block(samples[:, start : start + BLOCK], round(rate))
+            for start in range(0, samples.shape[1], BLOCK_SIZE):
+                yield Block(samples[:, start : start + BLOCK_SIZE], round(rate))
 
     check_audio(rate, channels, 0)
     bridge.send(b"R")

@@ -1,0 +1,1 @@
+"""Many recordings into one output folder: batches, the record and corrections."""

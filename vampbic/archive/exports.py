@@ -1,0 +1,77 @@
+"""The work of `vampbic segment` on one recording: its labels, as the bytes of each format."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from vampbic.adapters import format_of, render, with_audio
+from vampbic.archive.batch import Product
+from vampbic.archive.corrections import Master
+from vampbic.archive.record import settings_stamp
+from vampbic.errors import describe
+from vampbic.methods import Settings, find_method
+from vampbic.segmentation import Annotation, Segment
+
+Outputs = Mapping[str, Path]  # The file for each format.
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A method with all of its settings."""
+
+    method: str
+    parameters: Settings
+    progress: Callable[[float], None] | None = None
+
+    @classmethod
+    def checked(cls, name: str, given: Mapping[str, Any]) -> "Analysis":
+        """Fails once for what would fail on every file."""
+        settings = find_method(name).settings(given)
+        if "model" in settings:
+            from vampbic.features.activity import model_file
+
+            model_file(str(settings["model"]))
+        return cls(name, settings)
+
+    @property
+    def stamp(self) -> dict[str, Any]:
+        return settings_stamp(self.method, self.parameters)
+
+    def is_asked_by(self, stamp: Mapping[str, Any] | None) -> bool:
+        """Whether any version's stamp asks for this analysis, given defaults for what it lacks."""
+        if not stamp or stamp["method"] != self.method:
+            return False
+        shared = {name: v for name, v in stamp["parameters"].items() if name in self.parameters}
+        if not shared.items() <= self.parameters.items():
+            return False
+        return find_method(self.method).settings(shared) == self.parameters
+
+    def export(self, outputs: Outputs, audio: Path) -> Product:
+        from vampbic.pipeline import segment
+
+        options: dict[str, Any] = {"progress": self.progress, **self.parameters}
+        return _rendered(segment(audio, method=self.method, **options), outputs)
+
+
+def export_correction(master: Master, track: int, outputs: Outputs, audio: Path) -> Product:
+    """The other formats of an edited file."""
+    labels = with_audio(master.labels, audio, track)
+    if format_of(master.path) == "points":  # They stand for the regions between them.
+        from vampbic.audio.decoding import measure_duration
+
+        opening = (Segment(0.0, 0.0),) if labels[0].start > 0 else ()
+        labels = replace(labels, segments=opening + labels.segments)
+        labels = labels.regions(measure_duration(audio))
+    return _rendered(labels, outputs)
+
+
+def _rendered(labels: Annotation, outputs: Outputs) -> Product:
+    """A format that can't hold the labels costs only itself."""
+    files, failures = {}, []
+    for name, path in outputs.items():
+        try:
+            files[path] = render(labels, name)
+        except Exception as error:
+            failures.append(f"{path} wasn't written: {describe(error)}")
+    return Product(files, labels.warnings, failures)

@@ -1,0 +1,89 @@
+"""Audio as it comes, turned into clean 16 kHz chunks that don't depend on the block size."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+import numpy as np
+import soxr
+
+from vampbic.audio.blocks import Block, as_floats, silent_blocks
+from vampbic.base.arrays import Samples
+from vampbic.base.limits import check_audio
+from vampbic.errors import AudioError
+
+RATE = 16000
+CHUNK = 4 * RATE
+
+
+class Signal:
+    """Iterates over the sound between leading and trailing zeros, and notes where that lay.
+
+    Hosts pad their last block with zeros, and a leader would move the grid of frames.
+    """
+
+    def __init__(self, blocks: Iterable[Block], channel: int = 0) -> None:
+        self.blocks, self.channel = blocks, channel
+        self.start = self.stop = self.duration = 0.0
+        self.first_rate = 0
+
+    def __iter__(self) -> Iterator[Samples]:
+        for (rate, channels), run in groupby(self._trimmed(), lambda b: (b.rate, len(b.samples))):
+            samples = (block.samples for block in run)
+            yield from _even(samples if rate == RATE else _resampled(samples, rate, channels))
+
+    def _clean(self) -> Iterator[tuple[float, Block]]:
+        """Finite float blocks of the chosen channels, each with its time."""
+        for rate, run in groupby(self.blocks, lambda block: block.rate):
+            self.first_rate = self.first_rate or rate
+            origin, count = self.duration, 0
+            for samples, _ in run:
+                check_audio(rate, len(samples), self.duration)
+                if self.channel > len(samples):
+                    raise AudioError(f"no channel {self.channel}: the audio has {len(samples)}")
+                time, count = self.duration, count + samples.shape[1]
+                self.duration = origin + count / rate
+                chosen = samples[self.channel - 1 : self.channel] if self.channel else samples
+                if chosen.size:
+                    yield time, Block(as_floats(chosen), rate)
+
+    def _trimmed(self) -> Iterator[Block]:
+        for time, (samples, rate) in self._clean():
+            first, last = 0, samples.shape[1]
+            if not (samples[:, 0].any() and samples[:, -1].any()):
+                heard = np.asarray(samples.any(axis=0))
+                if not heard.any():
+                    continue
+                first, last = int(heard.argmax()), last - int(heard[::-1].argmax())
+            if not self.stop:
+                self.start = self.stop = time + first / rate
+            zeros = round((time - self.stop) * rate) + first
+            yield from silent_blocks(zeros, len(samples), rate)
+            self.stop = time + last / rate
+            yield Block(samples[:, first:last], rate)
+
+
+def _resampled(blocks: Iterable[Samples], rate: int, channels: int) -> Iterator[Samples]:
+    # A stream a channel is quicker than interleaving them.
+    streams = [soxr.ResampleStream(rate, RATE, 1) for _ in range(channels)]
+    for samples in blocks:
+        yield np.stack([s.resample_chunk(row) for s, row in zip(streams, samples, strict=True)])
+    yield np.stack([s.resample_chunk(np.empty(0, np.float32), last=True) for s in streams])
+
+
+def _even(blocks: Iterable[Samples]) -> Iterator[Samples]:
+    held: list[Samples] = []
+    size = 0
+    for samples in blocks:
+        held.append(samples)
+        size += samples.shape[1]
+        if size >= CHUNK:
+            *full, rest = np.hsplit(np.hstack(held), range(CHUNK, size + 1, CHUNK))
+            yield from full
+            held, size = [rest], rest.shape[1]
+    if size:
+        yield np.hstack(held)
+
+
+def continued(held: Samples, samples: Samples) -> Samples:
+    """Samples joined to those held over, which may have had another number of channels."""
+    return np.hstack([held[np.arange(len(samples)) % len(held)], samples])

@@ -1,0 +1,115 @@
+"""One track's packets as blocks on a player's timeline, with silence where sound is missing."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+
+import av
+import numpy as np
+from av import AudioFrame
+from av.audio.stream import AudioStream
+
+from vampbic.audio.blocks import BLOCK_SIZE, Block, silent_blocks
+from vampbic.audio.clocks import JITTER, Clock, Packet
+
+LOOKAHEAD = 32  # Packets that can show a timestamp to be wrong.
+FINEST = 0.005  # Seconds: the least gap that is filled after a damaged packet.
+
+# Having freed so large an array, glibc keeps the memory of each block for the next. Otherwise it
+# hands it back every time, and a fifth of the decoding goes in page faults.
+np.empty(30 << 20, np.uint8)
+
+
+class Timeline:
+    """Decodes a track. Warnings count time from `start`, where it begins in its file."""
+
+    def __init__(
+        self, stream: AudioStream, clock: Clock, start: float, warn: Callable[[str], None]
+    ) -> None:
+        self.stream, self.clock, self.start, self.warn = stream, clock, start, warn
+        self.position = 0.0  # Seconds played, silence included.
+        self.broke_off = False
+
+    def blocks(self, packets: Iterable[Packet]) -> Iterator[Block]:
+        """Frames of one shape are joined, a block's worth at a time: each alone is slow."""
+        run: list[AudioFrame] = []
+        run_shape, size = None, 0
+        for silence, frame in self._frames(packets):
+            shape = frame and (frame.sample_rate, frame.layout.nb_channels, frame.format.name)
+            if run and (silence or shape != run_shape or size >= BLOCK_SIZE):
+                yield _joined(run)
+                run, size = [], 0
+            if silence:
+                rate, channels = shape[:2] if shape else (self.stream.rate, self.stream.channels)
+                yield from silent_blocks(round(silence * rate), channels, rate)
+            if frame:
+                run.append(frame)
+                run_shape, size = shape, size + frame.samples
+        if run:
+            yield _joined(run)
+
+    def _frames(self, packets: Iterable[Packet]) -> Iterator[tuple[float, AudioFrame | None]]:
+        """Each frame, with the seconds of silence that come before it."""
+        decode, damaged = self.stream.codec_context.decode, None
+        for packet, ahead in _looking_ahead(packets):
+            try:
+                frames = decode(packet)
+            except av.FFmpegError:
+                damaged = packet if packet.size else damaged
+                continue
+            lag = 0.0
+            if packet.size:
+                lag = self.clock.lag(packet, _time_of(frames, packet), self.position, ahead)
+                if lag < -JITTER and self.position:
+                    continue
+                lag = self._gap(lag, damaged is not None)
+                damaged = None
+            for frame in frames:
+                self.position += lag + frame.samples / frame.sample_rate
+                yield lag, frame
+                lag = 0.0
+        if self.position:
+            lost = self.clock.lag_at_end(damaged, self.position)
+            self.broke_off = lost is not None
+            if silence := self._gap(lost or 0.0, damaged=True):
+                self.position += silence
+                yield silence, None
+
+    def _gap(self, lag: float, damaged: bool) -> float:
+        """The silence that a lag calls for. Sound that merely starts late gets no warning."""
+        if lag < (FINEST if damaged else JITTER):
+            return 0.0
+        if damaged or self.position:
+            start = self.start + self.position
+            self.warn(
+                f"the audio is damaged or missing from {start:.2f} to {start + lag:.2f} s, "
+                "which counts as silence"
+            )
+        return lag
+
+
+def _time_of(frames: list[AudioFrame], packet: Packet) -> float | None:
+    if not frames or frames[0].pts is None or packet.time_base is None:
+        return None
+    base = packet.time_base
+    return float(frames[0].pts * base.numerator / base.denominator)
+
+
+def _looking_ahead(packets: Iterable[Packet]) -> Iterator[tuple[Packet, Sequence[Packet]]]:
+    ahead: deque[Packet] = deque()
+    for packet in packets:
+        ahead.append(packet)
+        if len(ahead) > LOOKAHEAD:
+            yield ahead.popleft(), ahead
+    while ahead:
+        yield ahead.popleft(), ahead
+
+
+def _joined(frames: list[AudioFrame]) -> Block:
+    form, channels = frames[0].format, frames[0].layout.nb_channels
+    kind = np.dtype({"u": "u", "s": "i"}.get(form.name[0], "f") + str(form.bytes))
+    width = form.bytes * (1 if form.is_planar else channels)
+    parts = ([memoryview(plane)[: f.samples * width] for plane in f.planes] for f in frames)
+    flat = np.frombuffer(b"".join(chain.from_iterable(zip(*parts, strict=True))), kind)
+    samples = flat.reshape(channels, -1) if form.is_planar else flat.reshape(-1, channels).T
+    return Block(samples, frames[0].sample_rate)

@@ -1,0 +1,119 @@
+"""Opening a file with FFmpeg, and choosing which of its sound tracks to hear."""
+
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import av
+from av.audio.stream import AudioStream
+from av.container import InputContainer
+
+from vampbic.base.limits import LONGEST, check_audio
+from vampbic.errors import AudioError, naming
+
+# These hold no sound of their own, and would open other files or the network.
+PLAYLISTS = {"concat", "dash", "hls", "imf", "lavfi", "rtp", "rtsp", "sap", "sdp", "vobsub"}
+_CONTAINERS = [
+    name
+    for name in sorted(av.formats_available - PLAYLISTS)
+    if not name.startswith("image2") and not name.endswith(("_pipe", "tty"))  # Pictures and text.
+]
+_OPTIONS: dict[str, Any] = {
+    "container_options": {
+        "protocol_whitelist": "file,subfile",
+        "format_whitelist": ",".join(_CONTAINERS),
+    }
+}
+if int(av.__version__.split(".")[0]) < 19:  # Until then, a tag that wasn't UTF-8 was an error.
+    _OPTIONS["metadata_errors"] = "replace"
+UNREADABLE = "not an audio file, or one that is damaged or incomplete"
+
+
+@dataclass(frozen=True)
+class Header:
+    """What a file says of itself. `duration` is 0 where it doesn't say, and may be wrong."""
+
+    rate: int
+    channels: int
+    duration: float
+
+
+def read_header(path: Path, track: int = 0) -> Header:
+    """The header of the track that would be heard. Audio past a limit is refused here."""
+    with naming(path), open_container(address_of(path)) as container:
+        streams = choose_tracks(container, track)
+        duration = (container.duration or 0) / av.time_base
+        if duration > LONGEST and not _reaches_the_limit(container, streams[0]):
+            duration = 0.0
+        header = Header(streams[0].sample_rate, sum(s.channels for s in streams), duration)
+        check_audio(header.rate, header.channels, header.duration)
+        return header
+
+
+def address_of(path: Path) -> str:
+    """The path in a form that FFmpeg can't take for a URL."""
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise AudioError("not a file")
+        with path.open("rb") as file:
+            if not file.read(1):
+                raise AudioError("the file is empty")
+    except OSError as error:
+        raise AudioError(error.strerror) from None
+    return f"file:{path.absolute()}"
+
+
+@contextmanager
+def open_container(address: str) -> Iterator[InputContainer]:
+    try:
+        container = av.open(address, "r", **_OPTIONS)
+    except av.FFmpegError:
+        raise AudioError(UNREADABLE) from None
+    with container:
+        yield container
+
+
+def choose_tracks(container: InputContainer, track: int) -> list[AudioStream]:
+    """Sound track number `track`, counted from 1, or for 0 the one that a player would play.
+
+    MXF stores each channel as a mono track, so there that may be several.
+    """
+    tracks = list(container.streams.audio)
+    if track > len(tracks):
+        raise AudioError(f"no sound track {track}: the file has {len(tracks)}")
+    candidates = tracks[track - 1 : track] if track else tracks
+    decodable = [stream for stream in candidates if stream.codec_context is not None]
+    if not decodable:
+        raise AudioError("the file has no sound track that can be decoded")
+    usable = [stream for stream in decodable if stream.sample_rate]
+    if not usable:
+        raise AudioError(UNREADABLE)
+    chosen = next((s for s in usable if s.disposition & av.stream.Disposition.default), usable[0])
+    if container.format.name == "mxf" and chosen.channels == 1:
+        return [s for s in usable if (s.channels, s.sample_rate) == (1, chosen.sample_rate)]
+    return [chosen]
+
+
+def passed_over(container: InputContainer, heard: list[AudioStream]) -> str | None:
+    """A notice of the sound tracks that aren't heard, if there are any."""
+    heard_indices = {stream.index for stream in heard}
+    others = [
+        f"{number} ({stream.language})" if stream.language not in (None, "und") else str(number)
+        for number, stream in enumerate(container.streams.audio, 1)
+        if stream.index not in heard_indices
+    ]
+    if not others:
+        return None
+    return f"passed over sound track {', '.join(others)}; choose another with --track"
+
+
+def _reaches_the_limit(container: InputContainer, stream: AudioStream) -> bool:
+    """Whether there is sound at the longest duration allowed, or only a header that says so."""
+    with suppress(av.FFmpegError):
+        container.seek(int(LONGEST * av.time_base))
+        for packet in container.demux(stream):
+            return float((packet.pts or 0) * (packet.time_base or 0)) > 0.99 * LONGEST
+    return False

@@ -1,0 +1,1 @@
+"""What every layer uses: array types, limits, time grids and atomic writes."""

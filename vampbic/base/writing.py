@@ -1,0 +1,68 @@
+"""Writing files without losing anything."""
+
+import os
+import secrets
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from vampbic.errors import OutputError
+
+
+def check_writable(path: Path, overwrite: bool = False) -> None:
+    """Raise now if writing `path` later would fail, or would replace a file."""
+    with _explained(path):
+        if path.is_dir():
+            raise OutputError(f"{path} is a folder")
+        if not overwrite and os.path.lexists(path):
+            raise OutputError(f"{path} exists; use --overwrite to replace it")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        probe = _beside(path)
+        try:
+            probe.write_bytes(b"\n")
+        finally:
+            probe.unlink(missing_ok=True)
+
+
+def write_files(contents: Mapping[Path, bytes], overwrite: bool = False) -> None:
+    """Write every file whole, or none of them."""
+    drafts = {path: _beside(path) for path in contents}
+    try:
+        for path, draft in drafts.items():
+            check_writable(path, overwrite)
+            with _explained(path), draft.open("wb") as file:
+                file.write(contents[path])
+                file.flush()
+                os.fsync(file.fileno())
+        for path, draft in drafts.items():
+            with _explained(path):
+                draft.replace(path)
+    finally:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
+
+
+def back_up(path: Path) -> Path:
+    """Copy a file to NAME.bak or, if that is taken, to NAME.2.bak and so on."""
+    suffixes = (f".{number}.bak" if number > 1 else ".bak" for number in count(1))
+    names = (path.with_name(path.name + suffix) for suffix in suffixes)
+    backup = next(name for name in names if not os.path.lexists(name))
+    with _explained(backup):
+        write_files({backup: path.read_bytes()})
+    return backup
+
+
+def _beside(path: Path) -> Path:
+    return path.with_name(f".vampbic-{secrets.token_hex(6)}.tmp")
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileExistsError as error:
+        raise OutputError(f"can't write {path}: {error.filename} is not a folder") from None
+    except OSError as error:
+        raise OutputError(f"can't write {path}: {error.strerror}") from None

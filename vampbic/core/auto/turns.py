@@ -1,0 +1,95 @@
+"""From labelled blocks to turns: exact boundaries, none too close, each with a confidence."""
+
+import heapq
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from vampbic.base.arrays import Floats, Frames, Indices
+from vampbic.core.auto.clustering import DISTINCT
+from vampbic.core.auto.loudness import PER_SECOND
+from vampbic.core.auto.scene import SWITCH
+from vampbic.core.runs import run_starts
+from vampbic.core.stats import gaussian
+
+REACH = 2 * PER_SECOND  # How far a boundary may move.
+PAUSE_PULL = 20.0  # Nats, for a pause of 1 s.
+NEAR, FAR = PER_SECOND // 2, 4 * PER_SECOND  # How much of each side speaks for a boundary.
+
+
+@dataclass
+class Turns:
+    """Works on `labels`, the cluster of each frame, in place.
+
+    Each scene has clusters of its own, whose models fit better than a source's over the whole file.
+    """
+
+    frames: Frames
+    labels: Indices
+    sources: Indices  # Of each cluster.
+    models: Floats  # Of each cluster, counting τ frames as one.
+    distinctness: dict[tuple[int, int], float]  # Of each two clusters of one scene.
+    prices: Floats  # Of a switch at each frame.
+
+    def refine(self) -> None:
+        """Move each boundary to its likeliest frame, and from there to the middle of a pause."""
+        edges = np.r_[run_starts(self.sources[self.labels]), len(self.labels)]
+        for k in range(1, len(edges) - 1):
+            before, after = self.labels[edges[k] - 1], self.labels[edges[k]]
+            low = max(edges[k] - REACH, edges[k - 1])
+            high = min(edges[k] + REACH, edges[k + 1])
+            stats = gaussian.statistics(self.frames, np.arange(low, high + 1))
+            ratios = stats @ (self.models[before] - self.models[after])
+            # The frames that are heard just before and just after each possible cut.
+            heard, cuts = (
+                np.r_[-1, np.flatnonzero(stats[:, 0]), high - low],
+                np.arange(1, high - low),
+            )
+            last, following = heard[np.searchsorted(heard, cuts) - np.array([[1], [0]])]
+            pause = PAUSE_PULL * np.sqrt((following - last - 1) / PER_SECOND)
+            best = (ratios.cumsum()[:-1] + pause - self.prices[low + 1 : high]).argmax()
+            edges[k] = low + np.clip((last[best] + 1 + following[best]) // 2, 1, high - low - 1)
+            self.labels[low : edges[k]], self.labels[edges[k] : high] = before, after
+
+    def absorb(self, start: int, stop: int, shortest: int) -> None:
+        """Give each turn that is too short to its likelier neighbour, the shortest first."""
+        edges = [*(start + run_starts(self.sources[self.labels[start:stop]])).tolist(), stop]
+        ends = dict(pairwise(edges))
+        starts = {end: first for first, end in ends.items()}
+        queue = sorted((end - first, first, end) for first, end in ends.items())
+        while len(ends) > 1 and queue[0][0] < shortest:
+            _, first, end = heapq.heappop(queue)
+            if ends.get(first) != end:
+                continue
+            choices = self.labels[[at for at in (first - 1, end) if start <= at < stop]]
+            label = choices[(self.models[choices] @ self._statistics(first, end)).argmax()]
+            self.labels[first:end] = label
+            if first > start and self._source(first - 1) == self.sources[label]:
+                del ends[first]
+                first = starts[first]
+            if end < stop and self._source(end) == self.sources[label]:
+                end = ends.pop(end)
+            ends[first], starts[end] = end, first
+            heapq.heappush(queue, (end - first, first, end))
+
+    def confidence(self, start: int, cut: int, stop: int) -> float:
+        """High where the change is sharp, lasts, parts two clear sources and falls in a pause."""
+        pair = self.labels[cut - 1 : cut + 1]
+        contrast = self.models[pair[0]] - self.models[pair[1]]
+
+        def sides(reach: int) -> tuple[float, float]:
+            before = contrast @ self._statistics(max(start, cut - reach), cut)
+            return before, -contrast @ self._statistics(cut, min(stop, cut + reach))
+
+        sharp, lasting = max(sum(sides(NEAR)), 1), max(min(sides(FAR)), 1)
+        clarity = np.clip(self.distinctness.get(tuple(pair), DISTINCT) / DISTINCT, 0.1, 4)
+        cheapness = SWITCH / self.prices[max(cut - 2, 0) : cut + 3].min()
+        odds = np.sqrt(sharp * lasting) / SWITCH * (clarity * cheapness) ** 1.5
+        return float(odds / (1 + odds))
+
+    def _source(self, frame: int) -> int:
+        return int(self.sources[self.labels[frame]])
+
+    def _statistics(self, start: int, stop: int) -> Floats:
+        return np.asarray(gaussian.statistics(self.frames, np.array([start, stop]))[0])

@@ -1,0 +1,46 @@
+"""The partition with the best BIC of all, by pruned dynamic programming (PELT)."""
+
+import numpy as np
+
+from vampbic.base.arrays import Floats, Indices
+from vampbic.core.jit import kernel
+from vampbic.core.stats.gaussian import span_costs
+
+
+@kernel
+def optimal_partition(
+    sums: Floats, price: float, shortest: int, longest: int, ridge: float
+) -> Indices:
+    """Edges, 0 and the end included, that minimise the pieces' costs plus a price for each.
+
+    `sums` are running sums over blocks. Pieces have `shortest` to `longest` blocks, where
+    `longest >= 2 * shortest`.
+    """
+    n = len(sums) - 1
+    best, previous = np.full(n + 1, np.inf), np.zeros(n + 1, np.int64)
+    best[0] = 0.0
+    starts, alive = np.empty(n + 1, np.int64), 0
+    expiry = np.arange(n + 1) + longest
+    for stop in range(shortest, n + 1):
+        if best[stop - shortest] < np.inf:
+            starts[alive] = stop - shortest
+            alive += 1
+        totals = span_costs(sums, starts[:alive], np.full(alive, stop), ridge)
+        for k in range(alive):
+            totals[k] += best[starts[k]] + price
+            if totals[k] < best[stop]:
+                best[stop], previous[stop] = totals[k], starts[k]
+        kept = 0
+        for k in range(alive):
+            start = starts[k]
+            # A start beaten by a cut here stays beaten, but only once that cut is allowed.
+            if totals[k] > best[stop] + price:
+                expiry[start] = min(expiry[start], stop + shortest - 1)
+            if expiry[start] > stop:
+                starts[kept] = start
+                kept += 1
+        alive = kept
+    edges = [n]
+    while edges[-1] > 0:
+        edges.append(previous[edges[-1]])
+    return np.array(edges[::-1])

@@ -1,0 +1,1 @@
+"""Gaussian statistics, the distances between them, and calibration."""

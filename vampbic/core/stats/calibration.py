@@ -1,0 +1,40 @@
+"""What is read off the recording itself, so that no one has to tune it."""
+
+import numpy as np
+
+from vampbic.base.arrays import Frames
+
+SAMPLE = 30_000  # Frames: enough to calibrate on, however long the recording.
+STRETCH = 1_000
+# Features are in dB or alike. Less spread than this is rounding noise, and must stay small.
+LEAST_SPREAD = 0.05
+
+
+def standardised(frames: Frames) -> Frames:
+    """Zero mean and unit variance. Frames of NaN stay as they are."""
+    sample = _sample(frames)
+    if not len(sample):
+        return frames
+    scaled: Frames = frames - sample.mean(axis=0, dtype=np.float64).astype(np.float32)
+    scaled /= np.maximum(sample.std(axis=0), LEAST_SPREAD)
+    return scaled
+
+
+def correlation_time(frames: Frames, hop: float) -> float:
+    """τ: how many frames make one independent observation. BIC assumes that it is 1."""
+    x = _sample(frames).astype(np.float64)
+    half, lags = round(1 / hop), round(0.3 / hop)
+    if len(x) <= 2 * lags:
+        return 1.0
+    sums = np.pad(x, ((half + 1, half), (0, 0)), mode="reflect").cumsum(axis=0)
+    x -= (sums[2 * half + 1 :] - sums[: len(x)]) / (2 * half + 1)
+    variances, axes = np.linalg.eigh(x.T @ x / len(x))
+    x = x @ (axes / np.sqrt(np.abs(variances) + 1e-6))
+    return 1 + 2 * sum(float(np.vdot(x[k:], x[:-k]) / x[k:].size) ** 2 for k in range(1, lags))
+
+
+def _sample(frames: Frames) -> Frames:
+    if len(frames) > SAMPLE:
+        starts = np.linspace(0, len(frames) - STRETCH, SAMPLE // STRETCH).astype(int)
+        frames = frames[np.add.outer(starts, np.arange(STRETCH)).ravel()]
+    return np.asarray(frames[~np.isnan(frames[:, 0])])

@@ -1,0 +1,1 @@
+"""Running work in other processes, or on a Dask cluster."""
