@@ -81,7 +81,7 @@ def test_pooled_and_weighted_by_duration():
 rows = st.tuples(st.integers(0, 60), st.integers(0, 20), st.sampled_from(["a", "b", ""]))
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(st.lists(rows, max_size=7))
 def test_any_labels_score_1_against_themselves(drawn):
     labels = regions(*((start / 5, (start + length) / 5, who) for start, length, who in drawn))

@@ -40,7 +40,7 @@ class Clock(Protocol):
 
 def clock_for(file: BinaryIO, container: InputContainer, stream: AudioStream) -> Clock:
     if container.format.name in BARE_FRAMES:
-        return ByteClock(file, stream.bit_rate or 0)
+        return ByteClock(file, stream.codec_context.bit_rate or 0)
     # Codec delay makes a start negative, and players leave that part out.
     origin = max(0, container.start_time or 0) / av.time_base
     return TimestampClock(origin, container.format.name in BROADCASTS)

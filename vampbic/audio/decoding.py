@@ -103,9 +103,9 @@ def _with_unstated_samples(
             yield packet
     codec = stream.codec_context
     if first and codec.name.startswith("pcm_") and containers.has_samples_after(path, end):
-        frame_bytes = (codec.bit_rate or 0) // (8 * stream.rate) or stream.channels
+        frame_bytes = (codec.bit_rate or 0) // (8 * codec.rate) or codec.channels
         stated_frames = (end - first) // frame_bytes
-        warn(_understated(stated_frames / stream.rate))
+        warn(_understated(stated_frames / codec.rate))
         with path.open("rb") as file:
             file.seek(first + stated_frames * frame_bytes)
             while len(data := file.read(BLOCK_SIZE * frame_bytes)) >= frame_bytes:

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from itertools import accumulate
 from pathlib import Path
 
 from vampbic.base.folders import walk
@@ -39,9 +40,12 @@ def _is_recording(path: Path) -> bool:
 
     from vampbic.audio.decoding import read_blocks
 
+    # FFmpeg finds a stray frame of MP3 in all sorts of files, amid what looks like damage.
+    warnings: list[str] = []
     try:
-        with closing(read_blocks(path)) as blocks:
-            return next(blocks, None) is not None
+        with closing(read_blocks(path, warn=warnings.append)) as blocks:
+            heard = accumulate(block.duration for block in blocks if block.samples.any())
+            return any(seconds > 1 for seconds in heard) or not warnings
     except AudioError:
         return False
 

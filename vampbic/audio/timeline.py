@@ -2,11 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
 
 import av
 import numpy as np
 from av import AudioFrame
+from av.audio.plane import AudioPlane
 from av.audio.stream import AudioStream
 
 from vampbic.audio.blocks import BLOCK_SIZE, Block, silent_blocks
@@ -27,6 +27,7 @@ class Timeline:
         self, stream: AudioStream, clock: Clock, start: float, warn: Callable[[str], None]
     ) -> None:
         self.stream, self.clock, self.start, self.warn = stream, clock, start, warn
+        self.codec = stream.codec_context
         self.position = 0.0  # Seconds played, silence included.
         self.broke_off = False
 
@@ -40,7 +41,7 @@ class Timeline:
                 yield _joined(run)
                 run, size = [], 0
             if silence:
-                rate, channels = shape[:2] if shape else (self.stream.rate, self.stream.channels)
+                rate, channels = shape[:2] if shape else (self.codec.rate, self.codec.channels)
                 yield from silent_blocks(round(silence * rate), channels, rate)
             if frame:
                 run.append(frame)
@@ -50,7 +51,7 @@ class Timeline:
 
     def _frames(self, packets: Iterable[Packet]) -> Iterator[tuple[float, AudioFrame | None]]:
         """Each frame, with the seconds of silence that come before it."""
-        decode, damaged = self.stream.codec_context.decode, None
+        decode, damaged = self.codec.decode, None
         for packet, ahead in _looking_ahead(packets):
             try:
                 frames = decode(packet)
@@ -109,7 +110,12 @@ def _joined(frames: list[AudioFrame]) -> Block:
     form, channels = frames[0].format, frames[0].layout.nb_channels
     kind = np.dtype({"u": "u", "s": "i"}.get(form.name[0], "f") + str(form.bytes))
     width = form.bytes * (1 if form.is_planar else channels)
-    parts = ([memoryview(plane)[: f.samples * width] for plane in f.planes] for f in frames)
-    flat = np.frombuffer(b"".join(chain.from_iterable(zip(*parts, strict=True))), kind)
+    # Older PyAV miscounts a frame's `planes` from eight channels on, and crashes.
+    parts = [
+        memoryview(AudioPlane(frame, plane))[: frame.samples * width]  # type: ignore[call-arg]
+        for plane in range(channels if form.is_planar else 1)
+        for frame in frames
+    ]
+    flat = np.frombuffer(b"".join(parts), kind)
     samples = flat.reshape(channels, -1) if form.is_planar else flat.reshape(-1, channels).T
     return Block(samples, frames[0].sample_rate)

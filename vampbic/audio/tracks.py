@@ -48,7 +48,11 @@ def read_header(path: Path, track: int = 0) -> Header:
         duration = (container.duration or 0) / av.time_base
         if duration > LONGEST and not _reaches_the_limit(container, streams[0]):
             duration = 0.0
-        header = Header(streams[0].sample_rate, sum(s.channels for s in streams), duration)
+        header = Header(
+            streams[0].codec_context.sample_rate,
+            sum(s.codec_context.channels for s in streams),
+            duration,
+        )
         check_audio(header.rate, header.channels, header.duration)
         return header
 
@@ -88,13 +92,17 @@ def choose_tracks(container: InputContainer, track: int) -> list[AudioStream]:
     decodable = [stream for stream in candidates if stream.codec_context is not None]
     if not decodable:
         raise AudioError("the file has no sound track that can be decoded")
-    usable = [stream for stream in decodable if stream.sample_rate]
+    usable = [stream for stream in decodable if stream.codec_context.sample_rate]
     if not usable:
         raise AudioError(UNREADABLE)
     chosen = next((s for s in usable if s.disposition & av.stream.Disposition.default), usable[0])
-    if container.format.name == "mxf" and chosen.channels == 1:
-        return [s for s in usable if (s.channels, s.sample_rate) == (1, chosen.sample_rate)]
+    if container.format.name == "mxf" and chosen.codec_context.channels == 1:
+        return [stream for stream in usable if _shape(stream) == _shape(chosen)]
     return [chosen]
+
+
+def _shape(stream: AudioStream) -> tuple[int, int]:
+    return stream.codec_context.sample_rate, stream.codec_context.channels
 
 
 def passed_over(container: InputContainer, heard: list[AudioStream]) -> str | None:

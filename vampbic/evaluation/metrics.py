@@ -121,6 +121,15 @@ def changes_in(annotation: Annotation) -> tuple[list[Span], list[Span]]:
     A change is the pause or overlap between two turns, or a point. An aside is not asked for,
     and finding it is no false alarm.
     """
+    turns, asides = _turns(annotation)
+    changes = [(min(a.end, b.start), max(a.end, b.start)) for a, b in pairwise(turns)]
+    marked = sorted(part.start for part in annotation if not part.duration)
+    points = [time for time in edges(annotation) if _near((time, time), marked, SAME_TIME)]
+    return sorted(changes + [(t, t) for t in _far_from(changes, points, SAME_TIME)]), asides
+
+
+def _turns(annotation: Annotation) -> tuple[list[Segment], list[Span]]:
+    """The regions, with neighbours of one label joined, and the asides among them."""
     turns: list[Segment] = []
     asides, ordered = [], sorted(annotation, key=lambda part: (part.start, -part.end))
     for part in (part for part in ordered if part.duration):
@@ -130,10 +139,7 @@ def changes_in(annotation: Annotation) -> tuple[list[Span], list[Span]]:
             asides.append((part.start, part.end))
         else:
             turns.append(part)
-    changes = [(min(a.end, b.start), max(a.end, b.start)) for a, b in pairwise(turns)]
-    marked = sorted(part.start for part in ordered if not part.duration)
-    points = [time for time in edges(annotation) if _near((time, time), marked, SAME_TIME)]
-    return sorted(changes + [(t, t) for t in _far_from(changes, points, SAME_TIME)]), asides
+    return turns, asides
 
 
 def edges(estimate: Annotation) -> list[float]:
@@ -145,13 +151,14 @@ def edges(estimate: Annotation) -> list[float]:
 
 def _candidates(estimate: Annotation, changes: Sequence[Span], tolerance: float) -> list[float]:
     """An estimate's edges. Its own pause or overlap at a true change counts once, by its start."""
-    times, starts = edges(estimate), sorted(part.start for part in estimate if part.duration)
+    times, starts = edges(estimate), [turn.start for turn in _turns(estimate)[0]]
     own_pauses = [span for span in changes_in(estimate)[0] if span[1] - span[0] > SAME_TIME]
     firsts, repeated = [first for first, _ in own_pauses], []
     for change in changes:
         for pause in (own_pauses[index] for index in _near(change, firsts, tolerance)):
             if _distance(change, pause[1]) <= tolerance:
-                repeated += [(t, t) for t in pause if not _near((t, t), starts, SAME_TIME)]
+                inside = (times[index] for index in _near(pause, times, SAME_TIME))
+                repeated += [(t, t) for t in inside if not _near((t, t), starts, SAME_TIME)]
     return _far_from(repeated, times, SAME_TIME)
 
 
