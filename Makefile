@@ -1,18 +1,25 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test test-all lint docs
 
 demo: .venv/installed
 	$(BIN)/vampbic segment sample_audio/speech_and_music.ogg -o out
 
 test: .venv/installed-dev
+	$(BIN)/pytest -m "not slow"
+
+test-all: .venv/installed-dev
 	$(BIN)/pytest
+
+docs: .venv/installed
+	$(BIN)/python docs/generate.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 .venv/installed: pyproject.toml $(wildcard vampbic/plugin/bridge/*)
 	$(PYTHON) -m venv .venv

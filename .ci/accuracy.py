@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from vampbic import ModelError
-from vampbic.features.activity import model_file
+from vampbic.features.models import model_file
 
 SPLICED = {"news": 0.95, "talk": 0.95, "singers": 0.86, "choir": 0.94}
 FLOORS = {

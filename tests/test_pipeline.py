@@ -110,6 +110,7 @@ def test_input_past_the_limits_is_refused():
 
 @settings(max_examples=120)
 @given(st.sampled_from(METHODS), st.data())
+@pytest.mark.slow
 def test_any_settings_in_range_work_or_are_refused(name, data):
     chosen = {}
     for p in data.draw(st.lists(st.sampled_from(vampbic.METHODS[name].parameters), max_size=4)):

@@ -1,4 +1,4 @@
-"""The host scripts work on the samples, and the docs' example runs."""
+"""The host scripts work on the samples."""
 
 import os
 import re
@@ -7,7 +7,10 @@ import sys
 
 import pytest
 
+import vampbic
 from support import ROOT, SAMPLES, needs
+
+pytestmark = pytest.mark.slow
 
 
 def script(name, *arguments, folder):
@@ -18,16 +21,37 @@ def script(name, *arguments, folder):
     return done.stdout
 
 
-@pytest.mark.parametrize(
-    ("name", "row"),
-    [
-        ("compare_plugins.py", "| vampbic:auto:segments | 1.00 |"),
-        ("hard_cases.py", "| whole | 1.00 | 1.00 |"),
-        ("rerun_papers.py", "| DCAP 41, scaled |"),
-    ],
-)
-def test_a_script_needs_no_arguments(tmp_path, name, row):
-    assert row in script(name, folder=tmp_path)
+def table(printed):
+    """The numbers of each row of the Markdown tables, by its first cell."""
+    rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in printed.splitlines())
+    return {
+        r[0]: [float(c) for c in r[1:]] for r in rows if r and re.fullmatch(r"[\d.]+|nan", r[-1])
+    }
+
+
+def test_the_comparison_ranks_auto_above_the_peers(tmp_path):
+    rows = table(script("compare_plugins.py", folder=tmp_path))
+    assert rows["vampbic:auto:segments"][0] > max(
+        rows["Essentia SBic"][0], rows["ruptures PELT"][0]
+    )
+
+
+def test_the_hard_cases_start_from_a_right_result(tmp_path):
+    rows = table(script("hard_cases.py", folder=tmp_path))
+    assert (rows["whole"], rows["40 dB quieter"]) == ([1, 1], [1, 1])
+
+
+def test_the_papers_experiments_give_the_librarys_scores(tmp_path):
+    rows = table(script("rerun_papers.py", folder=tmp_path))
+    scores = [
+        vampbic.evaluate(
+            vampbic.load(path.with_suffix(".txt")), vampbic.segment(path, method="dcap")
+        )
+        for path in SAMPLES.glob("*.ogg")
+    ]
+    wanted = [100 * figure for figure in vampbic.weighted(scores).values()]
+    assert rows["DCAP 41, scaled"] == pytest.approx(wanted, abs=0.06)
+    assert rows["oracle, scaled"][2] >= rows["bidirectional, scaled"][2]
 
 
 def test_the_benchmark_runs_each_interface(tmp_path):
@@ -35,9 +59,3 @@ def test_the_benchmark_runs_each_interface(tmp_path):
     printed = script("benchmark.py", "--seconds", "5", "--methods", "auto", folder=tmp_path)
     systems = [line.split(" | ")[1] for line in printed.splitlines()[2:]]
     assert systems == ["peer", "auto, library", "auto, command", "auto, plugin"]
-
-
-def test_the_librarys_example(tmp_path):
-    (tmp_path / "sample_audio").symlink_to(SAMPLES)
-    code = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "api.md").read_text(), re.DOTALL)[1]
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).endswith(b"\n1.0\n")

@@ -1,7 +1,7 @@
 """Blocks in, Segmentation out: the one path for the library, the command line and the plugin."""
 
-import importlib
 import os
+import pkgutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -13,18 +13,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from vampbic.audio.blocks import Block, array_blocks
-from vampbic.audio.decoding import read_blocks
-from vampbic.audio.prefetch import prefetched_blocks
-from vampbic.audio.tracks import read_header
-from vampbic.core.changes import Changes
+from vampbic.base.arrays import Floats, Indices
+from vampbic.base.streams import RATE, StreamSpec
+from vampbic.core.changes import NO_SOURCE, Changes
 from vampbic.errors import SettingsError, naming
 from vampbic.features import Recording, extract
-from vampbic.methods import DEFAULT, METHODS, VOICE, Extraction, Method, Settings, find_method
-from vampbic.segmentation import Curve, Segment, Segmentation, source_name
+from vampbic.methods import DEFAULT, METHODS, Method, Settings, find_method
+from vampbic.segmentation import SILENCE, Curve, Segment, Segmentation, source_name
 
 Progress = Callable[[float], None]
 WORTH_A_PROCESS = 300.0  # Seconds of audio.
 MOST_WARNINGS = 20
+LABELLER = METHODS[DEFAULT]  # Names the sources for a method that finds only boundaries.
 
 
 def segment(
@@ -35,10 +35,23 @@ def segment(
     progress: Progress | None = None,
     **parameters: Any,
 ) -> Segmentation:
-    """Find where a recording changes.
+    """Find where a recording changes, and which source fills each segment.
 
-    `audio` is a file, or samples with their `sample_rate`. `progress` is called with the share of
-    a file that has been read. The other keywords are the method's parameters.
+    Args:
+        audio: A sound or video file, or samples. Of two axes, the shorter is the channels.
+        sample_rate: The rate of the samples, in Hz. A file states its own.
+        method: A name in `METHODS`.
+        progress: Is called with the share of a file that has been read, from 0 to 1.
+        parameters: The method's parameters, such as `sensitivity`, `shortest` and `sources`.
+
+    Returns:
+        Segments that tile the recording. A source that returns has the same label. The result's
+        `warnings` say what was wrong with a damaged file.
+
+    Raises:
+        AudioError: The audio can't be read, or is past a limit.
+        SettingsError: The method or a parameter is unknown, or a value is out of range.
+        ModelError: The method needs a model that can't be had.
 
     >>> tone = np.sin(np.arange(48000) / 5)
     >>> [part.label for part in segment(np.r_[tone, 0 * tone], sample_rate=16000)]
@@ -52,9 +65,8 @@ def segment(
         return segment_blocks(array_blocks(audio, sample_rate), chosen, settings)
     if sample_rate is not None:
         raise SettingsError("sample_rate is for samples; a file states its own")
-    path = Path(audio)
-    channel, track = int(settings["channel"]), int(settings["track"])
-    recording = read_recording(path, chosen.needs(settings), channel, track, progress)
+    path, hearing = Path(audio), chosen.settings_for("audio", settings)
+    recording = read_recording(path, _streams(chosen, settings), progress=progress, **hearing)
     return replace(analyse(recording, chosen, settings), source=path.absolute())
 
 
@@ -62,109 +74,104 @@ def segment_blocks(
     blocks: Iterable[Block], method: Method, settings: Settings, padding: float = 0.0
 ) -> Segmentation:
     """Up to `padding` seconds of the zeros at the end are taken not to be the recording's."""
-    recording = extract(blocks, method.needs(settings), int(settings["channel"]))
-    duration = min(max(recording.stop, recording.duration - padding), recording.duration)
-    return analyse(replace(recording, duration=duration), method, settings)
+    recording = extract(blocks, _streams(method, settings), int(settings["channel"]), padding)
+    return analyse(recording, method, settings)
 
 
 def read_recording(
     path: Path,
-    wanted: Iterable[Extraction],
+    specs: Iterable[StreamSpec],
     channel: int = 0,
     track: int = 0,
     progress: Progress | None = None,
 ) -> Recording:
-    """A file's frames, which can be analysed with any settings that need no others."""
+    """A file's streams, which can be analysed with any settings that need no others."""
+    # A plugin's host does its own decoding, and is spared these imports.
+    from vampbic.audio.decoding import read_blocks
+    from vampbic.audio.prefetch import prefetched_blocks
+    from vampbic.audio.tracks import read_header
 
-    def reported(blocks: Iterable[Block]) -> Iterator[Block]:
-        seconds = 0.0
-        for block in blocks:
-            yield block
-            seconds += block.duration
-            if progress and duration:
-                progress(min(seconds / duration, 1))
-
-    duration = read_header(path, track).duration
+    duration, warnings = read_header(path, track).duration, list[str]()
     read = prefetched_blocks if duration > WORTH_A_PROCESS else read_blocks
-    warnings: list[str] = []
     with naming(path), closing(read(path, track, warnings.append)) as blocks:
-        recording = extract(reported(blocks), wanted, channel)
-    warnings = list(dict.fromkeys(warnings))
-    if len(warnings) > MOST_WARNINGS:  # The last one says where the audio ends.
-        warnings[MOST_WARNINGS - 2 : -1] = [
-            f"{len(warnings) - MOST_WARNINGS + 1} more faults follow"
-        ]
-    return replace(recording, warnings=tuple(warnings))
-
-
-def warm_up(method: Method, **parameters: Any) -> None:
-    """Load, or compile, every kernel that the method uses."""
-    noise = np.random.default_rng(0).normal(size=8 * 16000)
-    segment(
-        np.r_[noise, np.diff(noise), noise], sample_rate=16000, method=method.name, **parameters
-    )
+        recording = extract(_reported(blocks, duration, progress), specs, channel)
+    return replace(recording, warnings=_shortened(warnings))
 
 
 def analyse(
     recording: Recording, method: Method, settings: Settings, labelled: bool = True
 ) -> Segmentation:
     """Without `labelled`, a method that finds only boundaries is spared the clustering."""
-    origin, hop, found = _changes(recording, method, settings)
-    edges = np.r_[0, np.round(origin + found.boundaries * hop, 6), recording.duration]
+    found = _find_changes(recording, method, settings)
+    edges = np.r_[0, found.times.round(6), recording.duration]
     sources = found.sources
     if sources is None:
-        sources = _sources(recording, edges) if labelled else np.arange(len(edges) - 1)
-    order = {-1: -1}
-    names = [source_name(order.setdefault(int(source), len(order) - 1)) for source in sources]
+        sources = _main_sources(recording, edges) if labelled else np.arange(len(edges) - 1)
     confidences = [None, *found.confidences.round(4).tolist()]
-    segments = tuple(map(Segment, edges[:-1].tolist(), edges[1:].tolist(), names, confidences))
-    curve = Curve(origin, found.curve_step * hop, tuple(found.curve.round(4).tolist()))
+    segments = map(Segment, edges[:-1].tolist(), edges[1:].tolist(), _labels(sources), confidences)
+    curve_grid = found.grid.coarsened(found.curve_step)
     return Segmentation(
-        segments,
+        tuple(segments),
         recording.sample_rate,
-        None,
-        method.name,
-        settings,
-        curve,
+        method=method.name,
+        parameters=settings,
+        curve=Curve(curve_grid.origin, curve_grid.hop, tuple(found.curve.round(4).tolist())),
         warnings=recording.warnings,
     )
 
 
-def _changes(
-    recording: Recording, method: Method, settings: Settings
-) -> tuple[float, float, Changes]:
-    """The time of frame 0, the time between frames, and what the method finds."""
-    from vampbic.core.papers.series import Series
-
-    module, name = method.code.rsplit(".", 1)
-    find = getattr(importlib.import_module(f"vampbic.core.{module}"), name)
-    own = {key: value for key, value in settings.items() if key not in _NOT_FOR_THE_CORE}
-    needs = method.needs(settings)
-    if "features" not in settings:
-        origin, frames = recording.whole(needs)
-        return origin, VOICE.hop, find(*frames, **own)
-    hop = recording.hop(needs[1])
-    series = Series(
-        recording.frames[needs[1]], hop, float(settings["ridge"]), bool(settings["scaled"])
-    )
-    return recording.start, hop, find(series, **own)
+def warm_up(method: Method, **parameters: Any) -> None:
+    """Load, or compile, every kernel that the method uses."""
+    noise = np.random.default_rng(0).normal(size=8 * RATE)
+    segment(np.r_[noise, np.diff(noise), noise], sample_rate=RATE, method=method.name, **parameters)
 
 
-_NOT_FOR_THE_CORE = {
-    *("channel", "track", "as_published", "scaled", "ridge", "model"),
-    *("features", "coefficients", "frame", "hop", "energy", "derivatives"),
-}
+def _streams(method: Method, settings: Settings) -> list[StreamSpec]:
+    return method.streams(settings) + LABELLER.streams(LABELLER.settings({}))
 
 
-def _sources(recording: Recording, edges: np.ndarray) -> np.ndarray:
-    """For a method that finds only boundaries: the source that fills most of each segment."""
-    auto = METHODS["auto"]
-    origin, hop, found = _changes(recording, auto, auto.settings({}))
+def _find_changes(recording: Recording, method: Method, settings: Settings) -> Changes:
+    detector = pkgutil.resolve_name(f"vampbic.core.{method.code}")
+    streams = (recording.streams[spec] for spec in method.streams(settings))
+    found: Changes = detector(**method.settings_for("core", settings)).find_changes(*streams)
+    return found
+
+
+def _main_sources(recording: Recording, edges: Floats) -> Indices:
+    """The source that fills most of each segment."""
+    found = _find_changes(recording, LABELLER, LABELLER.settings({}))
     assert found.sources is not None
-    changes = origin + found.boundaries * hop
-    sources = []
+    changes, sources = found.times, []
     for start, end in pairwise(edges):
         first, last = np.searchsorted(changes, [start, end])
         lengths = np.diff([start, *changes[first:last], end])
-        sources.append(np.bincount(found.sources[first : last + 1] + 1, lengths).argmax() - 1)
+        totals = np.bincount(found.sources[first : last + 1] - NO_SOURCE, lengths)
+        sources.append(totals.argmax() + NO_SOURCE)
     return np.array(sources)
+
+
+def _labels(sources: Indices) -> list[str]:
+    """A, B and so on, in the order in which the sources are first heard."""
+    heard = dict.fromkeys(source for source in sources.tolist() if source != NO_SOURCE)
+    names = {source: source_name(number) for number, source in enumerate(heard)}
+    return [names.get(source, SILENCE) for source in sources.tolist()]
+
+
+def _reported(
+    blocks: Iterable[Block], duration: float, progress: Progress | None
+) -> Iterator[Block]:
+    seconds = 0.0
+    for block in blocks:
+        yield block
+        seconds += block.duration
+        if progress and duration:
+            progress(min(seconds / duration, 1))
+
+
+def _shortened(warnings: list[str]) -> tuple[str, ...]:
+    """The first few, and the last, which may say where the audio ends."""
+    distinct = tuple(dict.fromkeys(warnings))
+    if len(distinct) <= MOST_WARNINGS:
+        return distinct
+    first = distinct[: MOST_WARNINGS - 2]
+    return (*first, f"there are {len(distinct) - len(first) - 1} more such places", distinct[-1])

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
+from typing import NoReturn
 
 Value = bool | int | float | str
 SILENCE = "silence"
@@ -94,6 +95,19 @@ class Annotation:
         return Annotation(tuple(parts), self.sample_rate, self.source, name=self.name)
 
 
+class FrozenSettings(dict[str, Value]):
+    """Unlike a mapping proxy, this pickles, and goes into JSON."""
+
+    def _refuse(self, *arguments: object, **keywords: object) -> NoReturn:
+        raise TypeError("a result's parameters can't be changed; copy them with dict()")
+
+    __setitem__ = __delitem__ = __ior__ = _refuse
+    clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[type, tuple[dict[str, Value]]]:
+        return type(self), (dict(self),)
+
+
 @dataclass(frozen=True)
 class Segmentation(Annotation):
     """Segments that tile a recording, with the settings that found them."""
@@ -101,6 +115,9 @@ class Segmentation(Annotation):
     method: str = ""
     parameters: Mapping[str, Value] = field(default_factory=dict, hash=False)
     curve: Curve = Curve()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "parameters", FrozenSettings(self.parameters))
 
     @property
     def track(self) -> int:

@@ -159,6 +159,7 @@ def test_a_tag_that_is_not_utf_8(tmp_path):
         *("mp3 -q:a 0", "aac -ac 6 -b:a 900k", "ts -c:a ac3", "latm", "aiff -write_id3v2 1"),
     ],
 )
+@pytest.mark.slow
 def test_an_intact_file_has_its_length_and_no_warning(tmp_path, recipe):
     suffix, *options = recipe.split()
     warnings, path = [], encode(tmp_path / f"a.{suffix}", "-t", 8, "-ar", 48000, *options)

@@ -19,6 +19,7 @@ from support import (
     copies,
     expected,
     gone,
+    invoke,
     listing,
     run,
     speech,
@@ -45,7 +46,7 @@ def test_a_tree_is_mirrored_and_other_files_are_passed_over(tmp_path):
     audio = copies(tmp_path / "in", "a.ogg", "x/y/b.OGG", "x/y/b.wav", "x/._c.ogg", "d.e.ogg")
     for name in ("a.txt", "notes.doc", "cover.png"):
         (audio / name).write_text("not audio")
-    assert run("segment", audio, "-o", tmp_path / "out").returncode == 0
+    assert invoke("segment", audio, "-o", tmp_path / "out").returncode == 0
     names = ("a", "d.e", "x/y/b.OGG", "x/y/b.wav")
     assert listing(tmp_path / "out") == [f"{n}.{s}" for n in names for s in ("mid", "svl", "txt")]
 
@@ -74,7 +75,7 @@ def test_each_bad_file_gets_one_line_and_the_rest_go_on(tmp_path):
 
 def test_an_unwritable_output_is_found_before_the_analysis(tmp_path):
     (tmp_path / "a.wav").write_text("not audio")
-    done = run("segment", tmp_path / "a.wav", "-o", tmp_path / "a.wav" / "out")
+    done = invoke("segment", tmp_path / "a.wav", "-o", tmp_path / "a.wav" / "out")
     assert (done.returncode, "can't write" in done.stderr) == (1, True)
 
 
@@ -89,6 +90,7 @@ def test_a_write_that_fails_midway_leaves_nothing(tmp_path):
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.slow
 def test_an_interruption_leaves_no_process_and_no_partial_result(tmp_path, long_file, how):
     for name in "abc":
         (tmp_path / f"{name}.wav").symlink_to(long_file)
@@ -112,6 +114,7 @@ def test_a_crashed_worker_loses_only_its_file(tmp_path):
     assert ".ogg: crashed" in message
 
 
+@pytest.mark.slow
 def test_a_cluster_finishes_though_a_worker_is_killed(tmp_path):
     audio, out = copies(tmp_path / "in", *(f"{n}.ogg" for n in range(30))), tmp_path / "out"
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -153,12 +156,12 @@ def test_a_cluster_finishes_though_a_worker_is_killed(tmp_path):
     ],
 )
 def test_wrong_usage_has_status_2(options, message):
-    done = run("segment", SPEAKERS, *options)
+    done = invoke("segment", SPEAKERS, *options)
     assert (done.returncode, message in done.stderr) == (2, True)
 
 
 def test_options_reach_the_method():
-    done = run(
+    done = invoke(
         "segment",
         SPEAKERS,
         "-m",
@@ -190,6 +193,7 @@ def test_help_imports_nothing_heavy(arguments):
     assert not imported & {"numpy", "av", "essentia", "numba", "matplotlib"}
 
 
+@pytest.mark.slow
 def test_the_first_run_says_that_it_compiles_and_the_second_does_not(tmp_path):
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     first, second = (run("segment", SPEAKERS, env=environment) for _ in range(2))

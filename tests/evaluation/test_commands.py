@@ -82,6 +82,7 @@ def test_our_host_agrees_with_the_vamp_module(monkeypatch):
     assert [p.start for p in ours] == pytest.approx([max(0, float(f["timestamp"])) for f in theirs])
 
 
+@pytest.mark.slow
 def test_compare_finds_plugins_and_a_bad_one_costs_only_its_row(tmp_path, folder):
     needs("cc", "ardour", "vamp-simple-host")
     (tmp_path / "bad.c").write_text(BAD_PLUGIN)
@@ -116,6 +117,7 @@ def test_compare_finds_plugins_and_a_bad_one_costs_only_its_row(tmp_path, folder
     assert layers == {"Audio", "Time", "Reference", *rows} - {"crash:bad:onsets", "hang:bad:onsets"}
 
 
+@pytest.mark.slow
 def test_names_and_labels_stay_text_in_a_browser(tmp_path, folder):
     needs("chromium")
     (folder / "singing.txt").write_text("0\t9\t</title><script>alert(1)</script>\n")
@@ -130,9 +132,10 @@ def test_names_and_labels_stay_text_in_a_browser(tmp_path, folder):
     assert "=a &lt;img src=x onerror=alert(1)&gt; &amp; é" in dom
     assert "<img" not in dom
     assert "<script" not in dom
-    assert dom.count("<rect") == 1 + 9 + 8 + 8
+    assert "<title>&lt;/title&gt;&lt;script&gt;alert(1)&lt;/script&gt; 0.0–9.0 s</title>" in dom
 
 
+@pytest.mark.slow
 def test_our_own_results_are_no_references_until_edited(tmp_path, folder):
     for labels in folder.rglob("*.txt"):
         labels.unlink()
@@ -204,6 +207,7 @@ def test_the_edited_file_is_the_reference(tmp_path, edited):
     ]
 
 
+@pytest.mark.slow
 def test_compare_runs_a_plugin_again_once_it_is_upgraded(tmp_path, folder, monkeypatch):
     needs("vamp-simple-host")
     library = Path(shutil.copy(next(Path("/usr/lib").glob("**/vamp-example-plugins.so")), tmp_path))

@@ -7,14 +7,15 @@ from scipy.signal import lfilter
 import vampbic
 from support import RATE, coloured, speech
 from vampbic.audio.blocks import array_blocks
+from vampbic.base.streams import StreamSpec
 from vampbic.features import extract
 from vampbic.features.plp import all_pole_cepstra
-from vampbic.methods import Extraction
+from vampbic.methods.automatic import VOICE
 
 
 def frames(samples, kind, coefficients=12, **options):
-    wanted = Extraction(kind, coefficients, window=0.02, hop=0.01, **options)
-    return extract(array_blocks(samples, RATE), [wanted]).frames[wanted]
+    wanted = StreamSpec(kind, coefficients, frame=0.02, hop=0.01, **options)
+    return extract(array_blocks(samples, RATE), [wanted]).streams[wanted].frames
 
 
 def test_mfccs_are_those_of_essentias_documented_loop():
@@ -73,3 +74,50 @@ def test_frames_stay_finite_through_digital_silence(features, coefficients):
     found = frames(sound, features, coefficients, energy=True)
     assert found.shape == (300, 13 if features == "chroma" else coefficients + 1)
     assert np.isfinite(found).all()
+
+
+def voice(samples):
+    return extract(array_blocks(samples, RATE), [VOICE]).streams[VOICE]
+
+
+def test_the_default_frames_are_essentias_mfccs_of_a_blurred_spectrum():
+    size, sound = VOICE.frame_samples, speech()[RATE : 2 * RATE]
+    hertz = np.fft.rfftfreq(size, 1 / RATE)
+    mfcc = es.MFCC(
+        inputSize=len(hertz[::2]),
+        sampleRate=RATE,
+        lowFrequencyBound=50,
+        highFrequencyBound=8000,
+        numberCoefficients=20,
+    )
+    ours = voice(sound).frames
+    for number in (5, 20, 40):
+        piece = sound[320 * number + 160 - size // 2 :][:size]
+        power = np.abs(np.fft.rfft((piece - piece.mean()) * np.hanning(size)) / size) ** 2
+        shape = power / power.sum() + 1e-8
+        blurred = [
+            np.average(shape, weights=(1 - abs(hertz - f) / 350).clip(0)) for f in hertz[::2]
+        ]
+        assert ours[number, 0] == pytest.approx(10 * np.log10(power.sum()), abs=0.01)
+        assert ours[number, 2:] == pytest.approx(
+            mfcc(np.sqrt(blurred, dtype="f4"))[1][1:], abs=0.05
+        )
+
+
+def test_the_default_frames_follow_the_vowel_more_than_the_note():
+    def sung(pitch, formant):
+        harmonics = np.arange(pitch, 7900, pitch)[:, None]
+        waves = np.cos(2 * np.pi * harmonics * np.arange(RATE) / RATE)
+        return voice((waves / (1 + abs(harmonics - formant) / 200)).sum(axis=0)).frames[9, 2:]
+
+    other_note, other_vowel = (
+        np.linalg.norm(sung(200, 700) - sung(*x)) for x in ((280, 700), (200, 1800))
+    )
+    assert other_note < other_vowel / 4
+
+
+def test_a_padded_stream_keeps_its_grid_over_leading_zeros():
+    plain, led = voice(speech()[:RATE]), voice(np.r_[np.zeros(RATE + 80), speech()[:RATE]])
+    assert led.grid.time_of(50) == pytest.approx(1.005)
+    assert np.isnan(led.frames[:50]).all()
+    assert np.array_equal(led.frames[50:], plain.frames)

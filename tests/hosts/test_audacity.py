@@ -7,6 +7,8 @@ from hosts.audacity import started
 from support import needs
 from vampbic import Annotation, Segment
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def program(tmp_path_factory, host_environment):

@@ -14,6 +14,8 @@ from support import PAPER_METHODS, RATE, finds_the_speakers, gone, needs, speech
 from trouble import TROUBLES
 from vampbic import Annotation, Segment
 
+pytestmark = pytest.mark.slow
+
 # A host fixes its search path at first use, so each run gets a process.
 COLLECT = """
 import pickle, sys, vamp

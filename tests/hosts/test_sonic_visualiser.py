@@ -11,6 +11,8 @@ import vampbic
 from support import needs
 from vampbic import Annotation, Segment
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def sonic_visualiser(tmp_path, host_environment):

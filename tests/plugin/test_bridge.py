@@ -16,6 +16,8 @@ from vampbic.plugin import descriptors
 from vampbic.plugin.worker import MARK
 from vampbic.processes import children
 
+pytestmark = pytest.mark.slow
+
 GOOD = "2 A|12 B|1\n2 A|0\n"
 READY = b"R\0\0\0\0"
 

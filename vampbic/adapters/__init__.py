@@ -36,7 +36,11 @@ LABEL_SUFFIXES = [s for form in FORMATS.values() if form.readable for s in form.
 
 
 def load(path: str | os.PathLike[str]) -> Annotation:
-    """Read labels, sorted by time. The format comes from the suffix."""
+    """Read labels, sorted by time. The format comes from the suffix.
+
+    vampbic's own JSON gives the whole `Segmentation`. A file that can't be read without guessing
+    raises `LabelError`, with the line and the cause.
+    """
     path = Path(path)
     with naming(path):
         if path.suffix.lower() not in LABEL_SUFFIXES:
@@ -72,9 +76,15 @@ def save(
     audio: str | os.PathLike[str] | None = None,
     overwrite: bool = False,
 ) -> None:
-    """Write labels, atomically. The format comes from the suffix unless it is given.
+    """Write labels, whole or not at all.
 
-    `audio` names the recording, for labels that don't know theirs or its sample rate.
+    Args:
+        format: A name such as `"svl"`. By default, the one that the suffix stands for.
+        audio: The recording, for formats that need its sample rate, its length or its path.
+        overwrite: Whether a file that exists may be replaced.
+
+    Raises:
+        OutputError: The file exists or can't be written, or the format can't hold the labels.
     """
     name = format or format_of(Path(path))
     if audio is not None:

@@ -11,11 +11,12 @@ from matplotlib.ticker import FuncFormatter
 
 from vampbic.adapters.colours import colours
 from vampbic.audio.decoding import read_blocks
+from vampbic.base.streams import StreamSpec
 from vampbic.features import cepstra, extract
-from vampbic.methods import Extraction
+from vampbic.features.spectra import NO_LEVEL
 from vampbic.segmentation import Annotation, Segmentation
 
-PICTURE = Extraction("mel", 96, window=0.064, hop=0.032)
+PICTURE = StreamSpec("mel", 96, frame=0.064, hop=0.032, padded=True)
 COLUMNS = 2400
 
 
@@ -52,10 +53,11 @@ def write(annotation: Annotation) -> bytes:
 
 def _spectrogram(plot: Axes, audio: Path, track: int) -> float:
     recording = extract(read_blocks(audio, track), [PICTURE])
-    origin, (frames,) = recording.whole([PICTURE])
+    stream = recording.streams[PICTURE]
+    frames = np.nan_to_num(stream.frames, nan=NO_LEVEL)
     image = np.maximum.reduceat(frames, range(0, len(frames), len(frames) // COLUMNS + 1)).T
     top = max(float(np.percentile(image, 99.5)), -200)
-    extent = (origin, recording.duration, 0, 1)
+    extent = (stream.grid.origin, recording.duration, 0, 1)
     plot.imshow(image, "magma", aspect="auto", origin="lower", extent=extent, clim=(top - 70, top))
     ticks = np.array([250, 500, 1000, 2000, 4000])
     low, high, *mels = np.log1p(np.array([cepstra.LOWEST, cepstra.HIGHEST, *ticks]) / 700)

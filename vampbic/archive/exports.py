@@ -27,9 +27,10 @@ class Analysis:
     @classmethod
     def checked(cls, name: str, given: Mapping[str, Any]) -> "Analysis":
         """Fails once for what would fail on every file."""
-        settings = find_method(name).settings(given)
-        if "model" in settings:
-            from vampbic.features.activity import model_file
+        method = find_method(name)
+        settings = method.settings(given)
+        if method.needs_model:
+            from vampbic.features.models import model_file
 
             model_file(str(settings["model"]))
         return cls(name, settings)

@@ -7,11 +7,12 @@ import numpy as np
 import soxr
 
 from vampbic.audio.blocks import Block, as_floats, silent_blocks
+from vampbic.audio.framing import Framer
 from vampbic.base.arrays import Samples
 from vampbic.base.limits import check_audio
+from vampbic.base.streams import RATE
 from vampbic.errors import AudioError
 
-RATE = 16000
 CHUNK = 4 * RATE
 
 
@@ -71,19 +72,8 @@ def _resampled(blocks: Iterable[Samples], rate: int, channels: int) -> Iterator[
 
 
 def _even(blocks: Iterable[Samples]) -> Iterator[Samples]:
-    held: list[Samples] = []
-    size = 0
+    framer = Framer(CHUNK, CHUNK)
     for samples in blocks:
-        held.append(samples)
-        size += samples.shape[1]
-        if size >= CHUNK:
-            *full, rest = np.hsplit(np.hstack(held), range(CHUNK, size + 1, CHUNK))
-            yield from full
-            held, size = [rest], rest.shape[1]
-    if size:
-        yield np.hstack(held)
-
-
-def continued(held: Samples, samples: Samples) -> Samples:
-    """Samples joined to those held over, which may have had another number of channels."""
-    return np.hstack([held[np.arange(len(samples)) % len(held)], samples])
+        yield from framer.push(samples).swapaxes(0, 1)
+    if framer.rest.size:
+        yield framer.rest

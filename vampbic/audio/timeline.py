@@ -112,7 +112,7 @@ def _joined(frames: list[AudioFrame]) -> Block:
     width = form.bytes * (1 if form.is_planar else channels)
     # Older PyAV miscounts a frame's `planes` from eight channels on, and crashes.
     parts = [
-        memoryview(AudioPlane(frame, plane))[: frame.samples * width]  # type: ignore[call-arg]
+        memoryview(AudioPlane(frame, plane))[: frame.samples * width]
         for plane in range(channels if form.is_planar else 1)
         for frame in frames
     ]

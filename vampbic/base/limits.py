@@ -21,3 +21,8 @@ def check_audio(rate: float, channels: int, duration: float) -> None:
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def threads() -> int:
+    """How many to use within one analysis. More would only add memory."""
+    return min(cores(), 4)

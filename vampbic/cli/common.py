@@ -1,11 +1,13 @@
 """Options and printing that several commands share."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 import click
+
+from vampbic.evaluation.legend import LEGEND
 
 PATH = click.Path(path_type=Path, readable=False)
 
@@ -47,6 +49,13 @@ def print_table(rows: Sequence[Sequence[object]]) -> None:
     first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
     for name, *rest in cells:
         click.echo("  ".join([name.ljust(first), *map(str.rjust, rest, widths)]))
+
+
+def print_legend(headings: Iterable[object]) -> None:
+    """On standard error, so that the table alone can go down a pipe."""
+    legend = click.HelpFormatter(max_width=100)
+    legend.write_dl([(str(name), LEGEND[str(name)]) for name in headings if name in LEGEND])
+    tell(f"\n{legend.getvalue()}")
 
 
 def finish(failures: Sequence[str]) -> None:

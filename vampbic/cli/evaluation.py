@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-import vampbic
 from vampbic.base.writing import check_writable
 from vampbic.cli import common
 from vampbic.cli.common import PATH, print_table, tell
@@ -48,6 +47,7 @@ def evaluate(reference: Path, estimate: Path, tolerance: float, as_json: bool) -
     elif scores:
         rows = [*files.items(), *(totals.items() if len(files) > 1 else ())]
         print_table([["file", *pooled], *([name, *map(row.get, pooled)] for name, row in rows)])
+        common.print_legend(pooled)
     common.finish(failures)
 
 
@@ -70,7 +70,7 @@ def evaluate(reference: Path, estimate: Path, tolerance: float, as_json: bool) -
     "--timeout",
     type=click.FloatRange(1),
     metavar="SECONDS",
-    help="How long a system may take on a file. Usually a minute more than the file lasts.",
+    help="How long a system may take on a file. By default, a minute more than the file lasts.",
 )
 @common.overwrite
 @common.jobs
@@ -78,11 +78,14 @@ def evaluate(reference: Path, estimate: Path, tolerance: float, as_json: bool) -
 def compare(folder: Path, output: Path, **options: Any) -> None:
     """Find out which method or Vamp plugin suits a folder."""
     from vampbic.evaluation import report
+    from vampbic.evaluation.comparison import compare
 
     with common.progress_bar("Comparing") as progress:
-        comparison = vampbic.compare(folder, output, progress=progress, **options)
+        comparison = compare(folder, output, progress=progress, **options)
     _describe(comparison.corpus)
-    print_table(report.table(comparison))
+    table = report.table(comparison)
+    print_table(table)
+    common.print_legend(table[0])
     tell(f"The report is {output / report.PAGE}")
     common.finish(comparison.failures)
 
@@ -109,11 +112,13 @@ def tune(
     folder: Path, output: Path, tries: tuple[str, ...], overwrite: bool, **options: Any
 ) -> None:
     """Find the best settings for labelled audio, and save them for segment --preset."""
+    from vampbic.evaluation.tuning import tune
+
     check_writable(output, overwrite)
     pairs = (text.partition("=") for text in tries)
     grid = {name.replace("-", "_"): values.split(",") for name, _, values in pairs}
     with common.progress_bar("Tuning") as progress:
-        sweep = vampbic.tune(folder, grid=grid, progress=progress, **options)
+        sweep = tune(folder, grid=grid, progress=progress, **options)
     _describe(sweep.corpus)
     method, parameters = sweep.trials[sweep.best]
     write_preset(output, method, parameters, overwrite)
@@ -129,6 +134,7 @@ def tune(
         [name, *((s.f, s.precision, s.recall) if s else [None] * 3)] for name, s in scores.items()
     ]
     print_table([["", "f", "precision", "recall"], *rows])
+    common.print_legend(["f", "precision", "recall"])
     tell(f"Use it with: vampbic segment AUDIO --preset {output}")
     common.finish(sweep.corpus.failures)
 

@@ -14,7 +14,7 @@ _folder = click.option(
     type=PATH,
     metavar="DIR",
     default=default_folder,
-    help="The Vamp folder, if not your usual one.",
+    help="The Vamp folder, if not the default one.",
 )
 
 

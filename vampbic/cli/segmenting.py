@@ -18,6 +18,7 @@ from vampbic.audio.finding import find_audio
 from vampbic.cli import common
 from vampbic.cli.common import PATH, tell
 from vampbic.methods import DEFAULT, METHODS, find_method
+from vampbic.methods.parameters import in_words
 from vampbic.methods.presets import read_preset
 from vampbic.processes.workers import Failure, Task, Workers, run_tasks
 
@@ -25,19 +26,15 @@ SHOWN = ("sensitivity", "shortest", "sources", "channel", "track", "as_published
 PRINTABLE = ("audacity", "points", "csv", "json", "rttm", "chapters", "svl")
 
 
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
 def _parameter_options(command: Callable[..., None]) -> Callable[..., None]:
     """An option for each parameter of any method. `methods` explains the hidden ones."""
     parameters = {p.name: p for method in METHODS.values() for p in method.parameters}
     for name, p in reversed(parameters.items()):
-        flags, text, metavar = _flag(name), p.help, None
+        flags, text, metavar = p.flag, p.help, None
         if isinstance(p.default, bool):
-            flags += "" if name in SHOWN else f"/{_flag(f'no_{name}')}"
+            flags += "" if name in SHOWN else "/--no-" + p.flag.removeprefix("--")
         else:
-            text += f" ({p.range}; usually {p.usual})" if p.default else ""
+            text += f" ({p.range}; default {in_words(p.default)})" if p.default else ""
             metavar = "SECONDS" if p.unit else "PATH" if isinstance(p.default, str) else "N"
         option = click.option(
             flags,
@@ -60,9 +57,11 @@ def _parameter_options(command: Callable[..., None]) -> Callable[..., None]:
     "-f",
     "--formats",
     metavar="LIST",
-    help=f"What to write, with commas between: {', '.join(FORMATS)}. Usually audacity,svl,midi.",
+    help=f"What to write, with commas between: {', '.join(FORMATS)}. Default: audacity,svl,midi.",
 )
-@click.option("-m", "--method", metavar="NAME", help=f"How to find the changes. Usually {DEFAULT}.")
+@click.option(
+    "-m", "--method", metavar="NAME", help=f"How to find the changes. Default: {DEFAULT}."
+)
 @click.option("--preset", type=PATH, metavar="FILE", help="Use the settings that `tune` saved.")
 @_parameter_options
 @click.option(
@@ -93,8 +92,8 @@ def segment(
         raise click.UsageError(f"{preset} is a preset for {saved_method}, not for {method}")
     given = {name: value for name, value in parameters.items() if value is not None}
     analysis = Analysis.checked(saved_method, saved | given)
-    usual = "audacity,svl,midi" if output else "audacity"
-    names = list(dict.fromkeys(name.strip().lower() for name in (formats or usual).split(",")))
+    default = "audacity,svl,midi" if output else "audacity"
+    names = list(dict.fromkeys(name.strip().lower() for name in (formats or default).split(",")))
     for name in names:
         find_format(name)
     if not output and (len(names) > 1 or names[0] not in PRINTABLE):
@@ -166,7 +165,7 @@ def _print(results: dict[Path, Any]) -> list[str]:
 @click.argument("output", type=PATH)
 @click.option("--audio", type=PATH, help="The recording. Sonic Visualiser's formats need it.")
 @click.option(
-    "-f", "--format", type=click.Choice(list(FORMATS)), help="Usually from OUTPUT's suffix."
+    "-f", "--format", type=click.Choice(list(FORMATS)), help="By default, from OUTPUT's suffix."
 )
 @common.overwrite
 def convert(
@@ -190,7 +189,7 @@ def methods(name: str | None) -> None:
         text.write_text(find_method(name).summary)
         text.write_paragraph()
         text.write_dl(
-            (_flag(p.name), f"{p.help} ({p.range}; usually {p.usual})")
+            (p.flag, f"{p.help} ({p.range}; default {in_words(p.default)})")
             for p in METHODS[name].parameters
         )
     else:

@@ -16,6 +16,14 @@ def true_runs(mask: Mask, shortest: int = 1) -> Indices:
     return np.asarray(runs[runs[:, 1] - runs[:, 0] >= shortest])
 
 
+def long_runs(mask: Mask, shortest: int) -> Mask:
+    """The mask without its runs of true values that are too short."""
+    kept = np.zeros_like(mask)
+    for start, stop in true_runs(mask, shortest):
+        kept[start:stop] = True
+    return kept
+
+
 def renumbered(labels: Indices) -> Indices:
     """The same groups, numbered from 0 with no gaps."""
     return np.asarray(np.cumsum(np.bincount(labels) > 0)[labels] - 1)

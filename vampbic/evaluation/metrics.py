@@ -94,7 +94,15 @@ def check_tolerance(tolerance: float) -> None:
 
 
 def evaluate(reference: Annotation, estimate: Annotation, *, tolerance: float = TOLERANCE) -> Score:
-    """Match each change with at most one estimate, within `tolerance` seconds."""
+    """Score an estimate's boundaries and labels against the right ones.
+
+    Each change in `reference` is matched with at most one edge of `estimate`, which may be up to
+    `tolerance` seconds away. A change is a point, or the whole pause or overlap between two turns.
+
+    >>> truth = Annotation((Segment(0, 5, "Ana"), Segment(5, 9, "Zoë")))
+    >>> evaluate(truth, Annotation((Segment(5.2, 5.2), Segment(7, 7)))).precision
+    0.5
+    """
     check_tolerance(tolerance)
     changes, asides = changes_in(reference)
     times = _candidates(estimate, changes, tolerance)

@@ -10,7 +10,8 @@ from vampbic.adapters.colours import colours
 from vampbic.archive.folder import OutputFolder
 from vampbic.archive.record import Origin
 from vampbic.errors import OutputError
-from vampbic.evaluation.comparison import Comparison, Row, agreement
+from vampbic.evaluation.legend import LEGEND
+from vampbic.evaluation.ranking import Comparison, Row, agreement
 from vampbic.evaluation.references import Corpus
 from vampbic.segmentation import Annotation, Segment
 
@@ -91,6 +92,7 @@ def _page(comparison: Comparison) -> bytes:
         agreement=lambda a, b: agreement(a, b, comparison.tolerance),
         plotted=_plotted(comparison),
         colours=colours,
+        legend=LEGEND,
     )
     return page.encode(errors="replace")
 

@@ -99,8 +99,8 @@ def usable_methods(failed: Callable[[str], None] = lambda _: None) -> list[Metho
     usable = []
     for method in (method for method in METHODS.values() if method.installed):
         try:
-            if "model" in method.settings({}):
-                from vampbic.features.activity import model_file
+            if method.needs_model:
+                from vampbic.features.models import model_file
 
                 model_file()
             usable.append(method)

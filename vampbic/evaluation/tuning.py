@@ -8,11 +8,12 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from vampbic.base.streams import StreamSpec
 from vampbic.errors import LabelError
 from vampbic.evaluation.metrics import TOLERANCE, Score, check_tolerance, evaluate
 from vampbic.evaluation.references import Corpus, read_corpus
 from vampbic.evaluation.systems import usable_methods
-from vampbic.methods import METHODS, Extraction, Settings, find_method
+from vampbic.methods import METHODS, Settings, find_method
 from vampbic.processes.workers import Failure, Task, Workers
 from vampbic.segmentation import Annotation
 
@@ -69,7 +70,7 @@ def tune(
     grid: Mapping[str, Sequence[Any]] | None = None,
     **options: Any,
 ) -> Sweep:
-    """Try each method's defaults, then its usual range and every combination in `grid`.
+    """Try each method's defaults, then its declared range and every combination in `grid`.
 
     With no `methods`, all those are tried that have the parameters in `grid`. The other options
     are those of `sweep`.
@@ -132,9 +133,9 @@ def _scores(
     def hearing(settings: Settings) -> tuple[int, int]:
         return int(settings["channel"]), int(settings["track"])
 
-    wanted: dict[tuple[int, int], list[Extraction]] = {}
+    wanted: dict[tuple[int, int], list[StreamSpec]] = {}
     for name, settings in trials:
-        wanted.setdefault(hearing(settings), []).extend(METHODS[name].needs(settings))
+        wanted.setdefault(hearing(settings), []).extend(METHODS[name].streams(settings))
     heard = {key: read_recording(audio, kinds, *key) for key, kinds in wanted.items()}
     results = (analyse(heard[hearing(s)], METHODS[m], s, labelled=False) for m, s in trials)
     scores = [evaluate(reference, result, tolerance=tolerance) for result in results]

@@ -1,26 +1,30 @@
-"""Blocks in, frames out: the only place that imports Essentia."""
+"""Samples in, streams of frames out: the only place that knows Essentia or a model's file."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 
 from vampbic.audio.blocks import Block
-from vampbic.audio.signal import RATE, Signal
+from vampbic.audio.signal import Signal
 from vampbic.base.arrays import Frames, Samples
+from vampbic.base.streams import RATE, FrameGrid, Stream, StreamSpec
 from vampbic.features import cepstra, chroma, plp
 from vampbic.features.activity import Activity
-from vampbic.features.spectra import NO_LEVEL
-from vampbic.methods import Extraction
 
 
 class Extractor(Protocol):
-    def push(self, samples: Samples) -> None: ...
-    def finish(self) -> Frames: ...
+    """Computes one stream. It is made from its `StreamSpec`, and used for one recording."""
+
+    def push(self, samples: Samples) -> None:
+        """Take the next samples (channels, time), at 16 kHz. It may be called no times at all."""
+
+    def finish(self) -> Frames:
+        """Called once, after the last samples. Gives a frame for each whole hop."""
 
 
-EXTRACTORS: dict[str, Callable[[Extraction], Extractor]] = {
+EXTRACTORS: dict[str, Callable[[StreamSpec], Extractor]] = {
     "voice": cepstra.voice,
     "mfcc": cepstra.mfcc,
     "mel": cepstra.mel,
@@ -33,45 +37,34 @@ EXTRACTORS: dict[str, Callable[[Extraction], Extractor]] = {
 
 @dataclass(frozen=True)
 class Recording:
-    """The frames of the audio from `start` to `stop`, outside which every sample is zero."""
+    """What is kept of some audio: its streams, and what was wrong with it."""
 
-    frames: dict[Extraction, Frames]
-    start: float
-    stop: float
+    streams: Mapping[StreamSpec, Stream]
     duration: float
     sample_rate: int
     warnings: tuple[str, ...] = ()
 
-    @staticmethod
-    def hop(kind: Extraction) -> float:
-        """The hop as whole samples allow it."""
-        return round(kind.hop * RATE) / RATE
 
-    def whole(self, kinds: list[Extraction]) -> tuple[float, list[Frames]]:
-        """Frames of one hop that cover the zeros too, and the time of the first."""
-        hop = self.hop(kinds[0])
-        lead = int(self.start / hop + 1e-6)
-        origin = max(0.0, self.start - lead * hop)
-        count = max(1, int((self.duration - origin) / hop + 1e-6))
-        padded = []
-        for kind in kinds:
-            frames = self.frames[kind][: count - lead]
-            if len(frames) < count:
-                ends = (min(lead, count), max(0, count - lead - len(frames)))
-                frames = np.pad(frames, (ends, (0, 0)), constant_values=NO_LEVEL)
-            padded.append(frames)
-        return origin, padded
+def extract(
+    blocks: Iterable[Block], specs: Iterable[StreamSpec], channel: int = 0, padding: float = 0.0
+) -> Recording:
+    """Compute all the streams in one pass over the audio.
 
-
-def extract(blocks: Iterable[Block], wanted: Iterable[Extraction], channel: int = 0) -> Recording:
-    """Compute all the wanted kinds of frames in one pass over the audio."""
-    extractors = {w: EXTRACTORS[w.kind](w) for w in set(wanted)}
+    `channel` counts from 1, and 0 hears them all. Up to `padding` seconds of the zeros at the end
+    are taken not to be the recording's, since a host fills its last block with them.
+    """
+    extractors = {spec: EXTRACTORS[spec.features](spec) for spec in set(specs)}
     signal = Signal(blocks, channel)
     for samples in signal:
         for extractor in extractors.values():
             extractor.push(samples)
-    frames = {w: _with_derivatives(e.finish(), w.derivatives) for w, e in extractors.items()}
-    return Recording(frames, signal.start, signal.stop, signal.duration, signal.first_rate)
+    duration = min(max(signal.stop, signal.duration - padding), signal.duration)
+    streams = {}
+    for spec, extractor in extractors.items():
+        frames = _with_derivatives(extractor.finish(), spec.derivatives)
+        stream = Stream(frames, FrameGrid(signal.start, spec.hop_samples / RATE))
+        streams[spec] = _padded(stream, duration) if spec.padded else stream
+    return Recording(streams, duration, signal.first_rate)
 
 
 def _with_derivatives(frames: Frames, order: int) -> Frames:
@@ -83,3 +76,16 @@ def _with_derivatives(frames: Frames, order: int) -> Frames:
         x = np.pad(parts[-1], ((2, 2), (0, 0)), mode="edge")
         parts.append((x[3:-1] - x[1:-3] + 2 * (x[4:] - x[:-4])) / 10)
     return np.hstack(parts)
+
+
+def _padded(stream: Stream, duration: float) -> Stream:
+    """The stream from 0 to `duration`, on the same grid, with NaN where it had no frames."""
+    start, hop = stream.grid.origin, stream.grid.hop
+    lead = int(start / hop + 1e-6)
+    grid = replace(stream.grid, origin=max(0.0, start - lead * hop))
+    count = max(1, int((duration - grid.origin) / hop + 1e-6))
+    frames = stream.frames[: count - lead]
+    if len(frames) < count:
+        ends = (min(lead, count), max(0, count - lead - len(frames)))
+        frames = np.pad(frames, (ends, (0, 0)), constant_values=np.nan)
+    return Stream(frames, grid)

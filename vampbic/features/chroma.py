@@ -1,17 +1,18 @@
 """Twelve pitch classes from A, by Essentia's harmonic pitch class profile."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from vampbic.audio.signal import RATE
 from vampbic.base.arrays import Frames
+from vampbic.base.streams import RATE, StreamSpec
 from vampbic.features.cepstra import with_energy
 from vampbic.features.spectra import Spectra, algorithm
-from vampbic.methods import Extraction
 
 SHORTEST_WINDOW = 0.064  # Less can't tell semitones apart.
 
 
-def chroma(wanted: Extraction) -> Spectra:
+def chroma(spec: StreamSpec) -> Spectra:
     peaks = algorithm(
         "SpectralPeaks",
         sampleRate=float(RATE),
@@ -23,6 +24,6 @@ def chroma(wanted: Extraction) -> Spectra:
 
     def describe(shape: Frames, level: Frames) -> Frames:
         classes = np.array([profile(*peaks(row)) for row in np.sqrt(shape)])
-        return with_energy(wanted, classes, level)
+        return with_energy(spec, classes, level)
 
-    return Spectra(np.hamming, max(wanted.window, SHORTEST_WINDOW), wanted.hop, describe)
+    return Spectra(np.hamming, replace(spec, frame=max(spec.frame, SHORTEST_WINDOW)), describe)

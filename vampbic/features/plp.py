@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from vampbic.audio.signal import RATE
 from vampbic.base.arrays import Floats, Frames
+from vampbic.base.streams import RATE, StreamSpec
 from vampbic.features.cepstra import with_energy
 from vampbic.features.spectra import Spectra, algorithm, fft_size
-from vampbic.methods import Extraction
 
 RASTA = {
     "numerator": np.array([0.2, 0.1, 0, -0.1, -0.2], np.float32),
@@ -15,11 +14,11 @@ RASTA = {
 BATCH = 4096
 
 
-def plp(wanted: Extraction, rasta: bool = False) -> Spectra:
-    count = max(21, wanted.coefficients + 2)  # A band a Bark, or enough for the model's order.
+def plp(spec: StreamSpec, rasta: bool = False) -> Spectra:
+    count = max(21, spec.coefficients + 2)  # A band a Bark, or enough for the model's order.
     bands = algorithm(
         "TriangularBarkBands",
-        inputSize=fft_size(wanted.window) // 2 + 1,
+        inputSize=fft_size(spec) // 2 + 1,
         numberBands=count,
         sampleRate=float(RATE),
         highFrequencyBound=RATE / 2,
@@ -34,14 +33,14 @@ def plp(wanted: Extraction, rasta: bool = False) -> Spectra:
         if rasta:
             logs = np.transpose([algorithm("IIR", **RASTA)(band - band[0]) for band in logs.T])
         batches = np.split(logs, range(BATCH, len(logs), BATCH))
-        cepstra = [all_pole_cepstra(_loudness(batch), wanted.coefficients) for batch in batches]
-        return with_energy(wanted, np.concatenate(cepstra, dtype=np.float32), frames[:, :1])
+        cepstra = [all_pole_cepstra(_loudness(batch), spec.coefficients) for batch in batches]
+        return with_energy(spec, np.concatenate(cepstra, dtype=np.float32), frames[:, :1])
 
-    return Spectra(np.hamming, wanted.window, wanted.hop, describe, conclude)
+    return Spectra(np.hamming, spec, describe, conclude)
 
 
-def rasta_plp(wanted: Extraction) -> Spectra:
-    return plp(wanted, rasta=True)
+def rasta_plp(spec: StreamSpec) -> Spectra:
+    return plp(spec, rasta=True)
 
 
 def all_pole_cepstra(power: Floats, order: int) -> Floats:

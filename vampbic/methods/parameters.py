@@ -2,15 +2,18 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from vampbic.errors import SettingsError
 from vampbic.segmentation import Value
 
+Stage = Literal["settings", "audio", "features", "core"]
+_SWITCH = dict.fromkeys(("yes", "true", "1"), True) | dict.fromkeys(("no", "false", "0"), False)
+
 
 @dataclass(frozen=True)
 class Parameter:
-    """The type of `default` is the parameter's type. `published` is the paper's own value."""
+    """The type of `default` is the parameter's type, and a number lies from `low` to `high`."""
 
     name: str
     default: Value
@@ -19,9 +22,22 @@ class Parameter:
     high: float = 1
     unit: str = ""
     choices: tuple[str, ...] = ()
-    published: Value | None = None
+    published: Value | None = None  # The paper's own value, where that isn't the default.
     tuning: tuple[Value, ...] = ()  # The values that `tune` tries.
+    at_most: str = ""  # Another parameter, where the method has it.
+    fits_twice_in: tuple[str, ...] = ()  # Likewise.
+    stage: Stage = "core"  # Which part of the pipeline takes it.
+    title: str = ""  # Its name in an editor's dialog, where `name` won't do.
     in_plugin: bool = True
+
+    @classmethod
+    def seconds(cls, name: str, default: float, low: float, high: float, help: str) -> "Parameter":
+        """A duration. The finest are left out of dialogs, whose sliders are too coarse."""
+        return cls(name, float(default), help, low, high, "s", in_plugin=low >= 0.1)
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
 
     @property
     def range(self) -> str:
@@ -33,14 +49,6 @@ class Parameter:
             return "a path"
         whole = "a whole number from " if isinstance(self.default, int) else ""
         return f"{whole}{self.low:g} to {self.high:g} {self.unit}".strip()
-
-    @property
-    def usual(self) -> str:
-        if isinstance(self.default, str):
-            return self.default or "none"
-        return (
-            ("no", "yes")[self.default] if isinstance(self.default, bool) else f"{self.default:g}"
-        )
 
     def parse(self, value: Any) -> Value:
         """The value in this parameter's type, from a number or from text."""
@@ -65,4 +73,8 @@ class Parameter:
         return number
 
 
-_SWITCH = dict.fromkeys(("yes", "true", "1"), True) | dict.fromkeys(("no", "false", "0"), False)
+def in_words(value: Value) -> str:
+    """A value as a user would type it."""
+    if isinstance(value, str):
+        return value or "none"
+    return ("no", "yes")[value] if isinstance(value, bool) else f"{value:g}"

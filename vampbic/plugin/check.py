@@ -53,7 +53,7 @@ def _check_files(folder: Path) -> list[str]:
     methods = [
         method
         for method in METHODS.values()
-        if method.installed and (launcher.model or "model" not in method.settings({}))
+        if method.installed and (launcher.model or not method.needs_model)
     ]
     for name, data in install.contents(methods, launcher).items():
         if (folder / name).read_bytes() != data:

@@ -11,6 +11,7 @@ import numpy as np
 import vampyhost
 
 from vampbic.audio.blocks import Block, as_floats
+from vampbic.audio.framing import Framer
 from vampbic.base.arrays import Samples
 from vampbic.errors import AudioError, SettingsError, VampbicError
 from vampbic.plugin.abi import plugins_in
@@ -94,17 +95,13 @@ def _configure(plugin: Any, parameters: Mapping[str, float]) -> None:
 
 
 def _frames(blocks: Iterable[Block], first: Block, step: int, size: int) -> Iterator[Samples]:
-    held, at = np.zeros((len(first.samples), 0), np.float32), 0
+    """A host's blocks. Those that start in the audio but end after it are filled with zeros."""
+    framer = Framer(size, step)
     for samples, rate in blocks:
-        if (rate, len(samples)) != (first.rate, len(held)):
+        if (rate, len(samples)) != (first.rate, len(first.samples)):
             raise AudioError("a Vamp plugin can't follow a change of rate or channels")
-        used = min(at, held.shape[1])
-        held, at = np.hstack([held[:, used:], as_floats(samples)]), at - used
-        while at + size <= held.shape[1]:
-            yield held[:, at : at + size]
-            at += step
-    for start in range(at, held.shape[1], step):
-        yield np.pad(held[:, start:], ((0, 0), (0, start + size - held.shape[1])))
+        yield from framer.push(as_floats(samples)).swapaxes(0, 1)
+    yield from framer.pad(size - 1).swapaxes(0, 1)
 
 
 def _segments(features: list[dict[str, Any]], end: float) -> tuple[Segment, ...]:

@@ -94,11 +94,13 @@ def descriptor_file(methods: Sequence[Method], launcher: Launcher) -> bytes:
 
 def _fields(method: Method, launcher: Launcher) -> Iterator[object]:
     """In the order in which descriptors.c reads them."""
+    # Audacity folds a maker's menu into "Plugin 1 to 15", so the main methods have their own.
+    maker = "vampbic research" if method.from_a_paper else "vampbic"
     command = [*launcher.command, method.name, signature(method), launcher.model]
-    yield from (method.name, method.title, method.summary, "vampbic", "Uses Essentia (AGPL-3.0)")
+    yield from (method.name, method.title, method.summary, maker, "AGPL-3.0-or-later")
     yield from (PLUGIN_VERSION, len(command), *command, len(offered(method)))
     for p in offered(method):
-        title = p.name.replace("_", " ").capitalize()
+        title = p.title or p.name.replace("_", " ").capitalize()
         title += "" if p.published is None else " (0 = automatic)"
         yield from (p.name, title, p.help, p.unit, *to_host(p))
         yield from (not isinstance(p.default, float), len(p.choices), *p.choices)
@@ -110,7 +112,9 @@ def _fields(method: Method, launcher: Launcher) -> Iterator[object]:
 
 
 def category_file(methods: Sequence[Method]) -> bytes:
-    return "".join(f"vamp:vampbic:{m.name}::Segmentation\n" for m in methods).encode()
+    """Sonic Visualiser's menus."""
+    menus = {False: "Segmentation", True: "Segmentation > vampbic research"}
+    return "".join(f"vamp:vampbic:{m.name}::{menus[m.from_a_paper]}\n" for m in methods).encode()
 
 
 def rdf_file(methods: Sequence[Method]) -> bytes:

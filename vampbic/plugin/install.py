@@ -19,14 +19,14 @@ FILES = (LIBRARY, DESCRIPTORS, "vampbic.cat", "vampbic.n3")
 
 def install(folder: Path) -> dict[str, str]:
     """Write the files and compile the kernels. Gives the methods left out, and why."""
-    from vampbic.features.activity import model_file
+    from vampbic.features.models import model_file
     from vampbic.pipeline import warm_up
 
     _bridge()  # Fail before the wait.
     methods, left_out, model = [], {}, ""
     for method in (method for method in METHODS.values() if method.installed):
         try:
-            if "model" in method.settings({}):
+            if method.needs_model:
                 model = str(model_file().absolute())  # A host may not have our HF_HOME.
             warm_up(method)
             methods.append(method)

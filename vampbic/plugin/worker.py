@@ -86,7 +86,7 @@ def serve(bridge: Bridge, name: str, signature: str, model: str = "") -> bytes:
     rate, channels, step, block, *values = REQUEST.unpack(bridge.read(REQUEST.size))
     offered = zip(descriptors.offered(method), values, strict=False)
     chosen = {p.name: descriptors.from_host(p, value) for p, value in offered}
-    if "model" in method.settings({}):
+    if method.needs_model:
         chosen["model"] = model
     settings = method.settings({k: value for k, value in chosen.items() if value is not None})
 

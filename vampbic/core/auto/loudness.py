@@ -3,65 +3,62 @@
 import numpy as np
 
 from vampbic.base.arrays import Floats, Mask
-from vampbic.core.runs import sliding, true_runs
-from vampbic.methods import VOICE
+from vampbic.base.streams import FrameGrid
+from vampbic.core.auto.tuning import Tuning
+from vampbic.core.runs import long_runs, sliding, true_runs
 
-PER_SECOND = round(1 / VOICE.hop)
-GATE = 25.0  # dB under the usual loud level at which the room is heard more than the source.
-HUSH = 30.0  # dB under it that count as a full pause.
-INAUDIBLE = 70.0
-CLICK = 3  # Frames of sound that don't end a silence.
-NO_SOUND = -200.0  # dB: digital zero.
+DIGITAL_ZERO = -200.0  # dB. Anything lower is no sound at all.
+LOUD_PERCENTILE = 90
 
 
-def relative_level(level: Floats) -> Floats:
+def relative_level(level: Floats, grid: FrameGrid, tuning: Tuning) -> Floats:
     """The level in dB against the usual loud level of its part of the recording.
 
     That is one value for the recording, except in long faint stretches that hold a source of
     their own, such as a distant speaker.
     """
-    sounding = np.sort(level[level > NO_SOUND])
+    sounding = np.sort(level[level > DIGITAL_ZERO])
     if not len(sounding):
         return level
-    loudest = sounding[-PER_SECOND:][0]  # A second's worth, so not a mere knock.
-    lulls = _long_only(level < loudest - HUSH, 2 * PER_SECOND)
-    relative = level - np.percentile(level[~lulls & (level > loudest - 2 * GATE)], 90)
-    for start, stop in true_runs(relative < -GATE / 2, 2 * PER_SECOND):
-        part = relative[start:stop]
-        audible = part[part > -2 * INAUDIBLE]
-        if 2 * len(audible) > len(part):
-            floor, middle, top = np.percentile(audible, [10, 50, 90])
-            if middle > max(floor + GATE / 2, -INAUDIBLE):
-                part -= top
+    long = grid.count(tuning.shortest_silence)
+    loudest = sounding[-grid.count(1.0) :][0]  # A second's worth, so not a mere knock.
+    lulls = long_runs(level < loudest - tuning.pause_db, long)
+    active = level[~lulls & (level > loudest - 2 * tuning.gate_db)]
+    relative = level - np.percentile(active, LOUD_PERCENTILE)
+    for start, stop in true_runs(relative < -tuning.gate_db / 2, long):
+        relative[start:stop] -= _own_loud_level(relative[start:stop], tuning)
     return np.asarray(relative)
 
 
-def silences(relative: Floats, shortest: int) -> Mask:
-    """Pauses of 2 s or more. Neither they nor the sounds between are under `shortest` frames."""
-    quiet = relative < -HUSH
+def _own_loud_level(faint: Floats, tuning: Tuning) -> float:
+    """0 unless the stretch rises and falls, as a source does and room tone doesn't."""
+    audible = faint[faint > -2 * tuning.inaudible_db]
+    if 2 * len(audible) <= len(faint):
+        return 0.0
+    floor, middle, top = np.percentile(audible, [100 - LOUD_PERCENTILE, 50, LOUD_PERCENTILE])
+    return float(top) if middle > max(floor + tuning.gate_db / 2, -tuning.inaudible_db) else 0.0
+
+
+def silences(relative: Floats, shortest: int, grid: FrameGrid, tuning: Tuning) -> Mask:
+    """The long pauses. Neither they nor the sounds between are under `shortest` frames."""
+    quiet = relative < -tuning.pause_db
     if quiet.all():
         return quiet
     for start, stop in true_runs(~quiet):
-        quiet[start:stop] = stop - start <= CLICK
-    least = max(2 * PER_SECOND, shortest)
-    silent = _long_only(quiet, least)
-    for start, stop in true_runs(~silent):
+        quiet[start:stop] = stop - start <= grid.count(tuning.longest_click)
+    long = max(grid.count(tuning.shortest_silence), shortest)
+    silent = long_runs(quiet, long)
+    for start, stop in true_runs(~silent):  # A short sound takes some of the silence around it.
         first = max(0, min(start, (start + stop - shortest) // 2, len(silent) - shortest))
         silent[first : first + shortest] = False
-    return _long_only(silent, least)
+    return long_runs(silent, long)
 
 
-def _long_only(mask: Mask, least: int) -> Mask:
-    kept = np.zeros_like(mask)
-    for start, stop in true_runs(mask, least):
-        kept[start:stop] = True
-    return kept
-
-
-def pauses(relative: Floats, reach: int) -> Floats:
+def pause_depth(relative: Floats, reach: int, tuning: Tuning) -> Floats:
     """How far the level drops within `reach` frames of each frame, from 0 to 1.
 
     1 is as deep as this stretch's pauses go, so noise or accompaniment doesn't hide them.
     """
-    depth = np.clip(-sliding(np.minimum, relative, reach, reach), 0, HUSH)
-    return np.asarray(np.minimum(depth / max(np.percentile(depth, 95), HUSH / 5), 1))
+    depth = np.clip(-sliding(np.minimum, relative, reach, reach), 0, tuning.pause_db)
+    deepest = max(np.percentile(depth, 95), tuning.pause_db / 5)
+    return np.asarray(np.minimum(depth / deepest, 1))

@@ -1,70 +1,75 @@
-"""Links from each frame to the frames that sound most like it elsewhere in the scene.
+"""A graph that links each frame to its k nearest neighbours elsewhere in the scene.
 
 A source repeats its notes and vowels, so two of its stretches share many links even when their
-Gaussians differ.
+Gaussians differ. Clusters merge in the order of that affinity.
 """
 
 import numpy as np
 
 from vampbic.base.arrays import Floats, Frames, Indices
-from vampbic.core.auto.sources import BLOCK
+from vampbic.core.auto.scene import Scene
 from vampbic.core.jit import kernel
 
-GROUP = 2  # Frames that are averaged into one point.
-APART = 100  # Frames. Closer ones sound alike just for being the same note or word.
+FRAMES_IN_A_POINT = 2
 TILE, STRIDE = 48, 64  # Rows that fit in the cache, and columns tested at once.
-SHARE = 0.0015  # Of all frames are a frame's neighbours, so that length changes nothing.
 
 
-class Links:
-    """The links of a scene, counted between its blocks."""
+class NeighbourGraph:
+    """The links of a scene. Link i joins the blocks `here[i]` and `there[i]`, once each way."""
 
-    def __init__(self, frames: Frames) -> None:
-        self.blocks = -(-len(frames) // BLOCK)
-        points = frames[: len(frames) // GROUP * GROUP].reshape(-1, GROUP, frames.shape[1]).mean(1)
-        steps = np.diff(points, axis=0)
-        steps = steps[~np.isnan(steps[:, 0])].astype(np.float64)
-        heard = np.flatnonzero(~np.isnan(points[:, 0]))
-        # What changes from moment to moment says least about the source.
-        noise = steps.T @ steps / max(len(steps), 1) + 1e-3 * np.eye(frames.shape[1])
-        points = points[heard] @ np.linalg.cholesky(np.linalg.inv(noise)).astype(np.float32)
-
-        times, count = heard * GROUP, max(1, round(SHARE * len(frames) / GROUP))
-        near = np.searchsorted(times, times[:, None] + np.array([1 - APART, APART]))
-        # Frames in crowded regions would be everyone's neighbour, so they get a handicap.
-        nearness = _nearest(points, np.zeros(len(points)), near, count)[1]
-        crowding = np.maximum(nearness.mean(axis=1), -1e3)
-        found, nearness = _nearest(points, crowding / 2, near, count)
+    def __init__(self, scene: Scene) -> None:
+        points, times = _points(scene.frames)
+        distance = scene.grid.count(scene.tuning.neighbour_distance)
+        count = max(1, round(scene.tuning.neighbour_share * len(scene.frames) / FRAMES_IN_A_POINT))
+        too_close = np.searchsorted(times, times[:, None] + np.array([1 - distance, distance]))
+        # Hubs, the points in crowded regions, would be everyone's neighbour.
+        nearness = nearest(points, np.zeros(len(points)), too_close, count)[1]
+        hubness = np.maximum(nearness.mean(axis=1), -1e3)
+        found, nearness = nearest(points, hubness / 2, too_close, count)
         rows, ranks = np.nonzero(nearness > -np.inf)
-        ends = times[rows] // BLOCK, times[found[rows, ranks]] // BLOCK
+        ends = times[rows] // scene.block_size, times[found[rows, ranks]] // scene.block_size
         self.here, self.there = np.concatenate(ends), np.concatenate(ends[::-1])
+        self.blocks, self.reach = len(scene.blocks), distance // scene.block_size
 
-    def tallies(self, labels: Indices) -> tuple[Floats, Floats]:
+    def links_between(self, labels: Indices) -> tuple[Floats, Floats]:
         """Links between each two clusters, and how many chance would give."""
         k = int(labels.max()) + 1
-        seen = np.bincount(labels[self.here] * k + labels[self.there], minlength=k * k)
+        links = np.bincount(labels[self.here] * k + labels[self.there], minlength=k * k)
         degrees = np.bincount(self.here, minlength=self.blocks).astype(np.float64)
-        reach = APART // BLOCK
         spread = np.eye(k)[labels] * degrees[:, None]
         sums, at = np.vstack([np.zeros(k), spread.cumsum(axis=0)]), np.arange(self.blocks)
-        close = sums[np.minimum(at + reach, self.blocks)] - sums[(at - reach + 1).clip(0)]
-        chance = spread.T @ (sums[-1] - close)  # Close blocks can't be linked.
-        chance *= len(self.here) / max(chance.sum(), 1)
-        return seen.reshape(k, k).astype(np.float64), chance
+        close = sums[np.minimum(at + self.reach, self.blocks)] - sums[(at - self.reach + 1).clip(0)]
+        by_chance = spread.T @ (sums[-1] - close)  # Close blocks can't be linked.
+        by_chance *= len(self.here) / max(by_chance.sum(), 1)
+        return links.reshape(k, k).astype(np.float64), by_chance
 
-    def affinity(self, seen: Floats, chance: Floats) -> Floats:
+    def affinity(self, links: Floats, by_chance: Floats) -> Floats:
         """Links against chance, drawn towards 1 where there are few of either."""
         prior = (len(self.here) + 1) / self.blocks / 2
-        return np.asarray((seen + prior) / (chance + prior))
+        return np.asarray((links + prior) / (by_chance + prior))
 
 
-def _nearest(
-    points: Frames, handicaps: Floats, near: Indices, count: int
-) -> tuple[Indices, Frames]:
-    """Each point's neighbours, and their nearness: minus half the squared distance and handicap."""
+def _points(frames: Frames) -> tuple[Frames, Indices]:
+    """Means of a few frames, and where they start. They are whitened by their changes from moment
+    to moment, since those say least about the source."""
+    whole = len(frames) // FRAMES_IN_A_POINT * FRAMES_IN_A_POINT
+    points = frames[:whole].reshape(-1, FRAMES_IN_A_POINT, frames.shape[1]).mean(axis=1)
+    steps = np.diff(points, axis=0)
+    steps = steps[~np.isnan(steps[:, 0])].astype(np.float64)
+    noise = steps.T @ steps / max(len(steps), 1) + 1e-3 * np.eye(frames.shape[1])
+    heard = np.flatnonzero(~np.isnan(points[:, 0]))
+    whitening = np.linalg.cholesky(np.linalg.inv(noise)).astype(np.float32)
+    return points[heard] @ whitening, heard * FRAMES_IN_A_POINT
+
+
+def nearest(points: Frames, hubness: Floats, near: Indices, count: int) -> tuple[Indices, Frames]:
+    """Each point's neighbours outside its range `near`, and their nearness.
+
+    Nearness is minus half the squared distance, less the neighbour's hubness.
+    """
     halves, ones = 0.5 * (points**2).sum(axis=1), np.ones(len(points))
     rows = np.c_[points, -halves, ones].astype(np.float32)
-    columns = np.c_[points, ones, -halves - handicaps].T.astype(np.float32, order="C")
+    columns = np.c_[points, ones, -halves - hubness].T.astype(np.float32, order="C")
     found = np.zeros((len(points), count), np.int64)
     nearness = np.full((len(points), count), -np.inf, np.float32)
     for first in range(0, len(points), TILE):

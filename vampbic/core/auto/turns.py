@@ -7,15 +7,12 @@ from itertools import pairwise
 import numpy as np
 
 from vampbic.base.arrays import Floats, Frames, Indices
-from vampbic.core.auto.clustering import DISTINCT
-from vampbic.core.auto.loudness import PER_SECOND
-from vampbic.core.auto.scene import SWITCH
+from vampbic.base.streams import FrameGrid
+from vampbic.core.auto.tuning import Tuning
 from vampbic.core.runs import run_starts
 from vampbic.core.stats import gaussian
 
-REACH = 2 * PER_SECOND  # How far a boundary may move.
-PAUSE_PULL = 20.0  # Nats, for a pause of 1 s.
-NEAR, FAR = PER_SECOND // 2, 4 * PER_SECOND  # How much of each side speaks for a boundary.
+NEAR, FAR = 0.5, 4.0  # Seconds of each side that speak for a boundary's sharpness and its lasting.
 
 
 @dataclass
@@ -30,15 +27,18 @@ class Turns:
     sources: Indices  # Of each cluster.
     models: Floats  # Of each cluster, counting τ frames as one.
     distinctness: dict[tuple[int, int], float]  # Of each two clusters of one scene.
-    prices: Floats  # Of a switch at each frame.
+    switch_penalties: Floats  # At each frame.
+    grid: FrameGrid
+    tuning: Tuning
 
     def refine(self) -> None:
         """Move each boundary to its likeliest frame, and from there to the middle of a pause."""
         edges = np.r_[run_starts(self.sources[self.labels]), len(self.labels)]
+        reach = self.grid.count(self.tuning.reach)
         for k in range(1, len(edges) - 1):
             before, after = self.labels[edges[k] - 1], self.labels[edges[k]]
-            low = max(edges[k] - REACH, edges[k - 1])
-            high = min(edges[k] + REACH, edges[k + 1])
+            low = max(edges[k] - reach, edges[k - 1])
+            high = min(edges[k] + reach, edges[k + 1])
             stats = gaussian.statistics(self.frames, np.arange(low, high + 1))
             ratios = stats @ (self.models[before] - self.models[after])
             # The frames that are heard just before and just after each possible cut.
@@ -47,8 +47,8 @@ class Turns:
                 np.arange(1, high - low),
             )
             last, following = heard[np.searchsorted(heard, cuts) - np.array([[1], [0]])]
-            pause = PAUSE_PULL * np.sqrt((following - last - 1) / PER_SECOND)
-            best = (ratios.cumsum()[:-1] + pause - self.prices[low + 1 : high]).argmax()
+            pause = self.tuning.pause_reward * np.sqrt((following - last - 1) * self.grid.hop)
+            best = (ratios.cumsum()[:-1] + pause - self.switch_penalties[low + 1 : high]).argmax()
             edges[k] = low + np.clip((last[best] + 1 + following[best]) // 2, 1, high - low - 1)
             self.labels[low : edges[k]], self.labels[edges[k] : high] = before, after
 
@@ -82,10 +82,14 @@ class Turns:
             before = contrast @ self._statistics(max(start, cut - reach), cut)
             return before, -contrast @ self._statistics(cut, min(stop, cut + reach))
 
-        sharp, lasting = max(sum(sides(NEAR)), 1), max(min(sides(FAR)), 1)
-        clarity = np.clip(self.distinctness.get(tuple(pair), DISTINCT) / DISTINCT, 0.1, 4)
-        cheapness = SWITCH / self.prices[max(cut - 2, 0) : cut + 3].min()
-        odds = np.sqrt(sharp * lasting) / SWITCH * (clarity * cheapness) ** 1.5
+        sharp, lasting = (
+            max(sum(sides(self.grid.count(NEAR))), 1),
+            max(min(sides(self.grid.count(FAR))), 1),
+        )
+        threshold, usual_penalty = self.tuning.threshold, self.tuning.switch_penalty
+        clarity = np.clip(self.distinctness.get(tuple(pair), threshold) / threshold, 0.1, 4)
+        cheapness = usual_penalty / self.switch_penalties[max(cut - 2, 0) : cut + 3].min()
+        odds = np.sqrt(sharp * lasting) / usual_penalty * (clarity * cheapness) ** 1.5
         return float(odds / (1 + odds))
 
     def _source(self, frame: int) -> int:

@@ -3,33 +3,47 @@
 import heapq
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
+from vampbic.base.arrays import Floats
 from vampbic.core.changes import Changes
-from vampbic.core.papers.growing import Rules
-from vampbic.core.papers.series import Series
+from vampbic.core.papers.growing import Growing
+from vampbic.core.papers.series import CURVE_STEP, Series
 
 QUORUM = 15 / 41  # Rounded, this gives the paper's 2 of 5, 3 of 9 and 15 of 41.
 
 
-def dcap(
-    series: Series, *, penalty: float, spread: float, voters: int, votes: int, **rules: float
-) -> Changes:
-    offsets = np.linspace(-spread, spread, voters) if voters > 1 else np.zeros(1)
-    passes = Rules(**rules).passes(series, (penalty * (1 + offsets)).tolist())  # type: ignore[arg-type]
-    ballots = [[frame for frame, _ in cuts] for cuts in passes]
-    reach = int(rules["tolerance"] / series.hop + 1e-9)
-    quorum = votes or max(1, round(QUORUM * voters))
-    elected = vote(ballots, reach, quorum, margin=series.count(rules["margin"]))
+@dataclass(frozen=True, kw_only=True)
+class Dcap(Growing):
+    """Each voter is a `Growing` search, with a penalty within `spread` of the central one."""
 
-    step = series.count(0.1)
-    share = np.zeros(len(series) // step + 1)
+    spread: float
+    voters: int
+    votes: int
+
+    def search(self, series: Series) -> Changes:
+        offsets = np.linspace(-self.spread, self.spread, self.voters) if self.voters > 1 else [0.0]
+        passes = self.passes(series, [self.penalty * (1 + float(offset)) for offset in offsets])
+        ballots = [[cut.frame for cut in cuts] for cuts in passes]
+        reach = int(self.tolerance / series.grid.hop + 1e-9)
+        quorum = self.votes or max(1, round(QUORUM * self.voters))
+        elected = vote(ballots, reach, quorum, margin=series.grid.count(self.margin))
+
+        frames, counts = np.array(elected, np.int64).reshape(-1, 2).T
+        step = series.grid.count(CURVE_STEP)
+        curve = _share_of_votes(ballots, reach, step, len(series))
+        return Changes(series.grid, frames, counts / self.voters, curve, step)
+
+
+def _share_of_votes(ballots: Sequence[Sequence[int]], reach: int, step: int, length: int) -> Floats:
+    """At every `step`th frame, the share of the ballots that have a boundary within `reach`."""
+    share = np.zeros(length // step + 1)
     for ballot in ballots:
         near = np.add.outer(np.array(ballot, int), np.arange(-reach, reach + 1, step)) // step
-        share[near.clip(0, len(share) - 1)] += 1 / voters
-    frames, counts = np.array(elected, np.int64).reshape(-1, 2).T
-    return Changes(frames, counts / voters, share, step)
+        share[near.clip(0, len(share) - 1)] += 1 / len(ballots)
+    return share
 
 
 def vote(

@@ -3,46 +3,43 @@
 import heapq
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
-from vampbic.core.papers.series import Cut
+from vampbic.core.papers.series import Cut, Window
 
-
-class Window(NamedTuple):
-    start: int
-    candidates: range
-    stop: int
+REMEMBERED_WINDOWS = 1 << 15
 
 
-def search(
+def search_windows(
     length: int,
     windows: Callable[[int], Iterator[Window]],
-    test: Callable[[int, range, int], Cut],
+    best_cut: Callable[[Window], Cut],
     penalties: Sequence[float],
-    refine: Callable[[int, int], int] = lambda start, cut: cut,
+    refine: Callable[[int, int], int] = lambda start, frame: frame,
 ) -> list[list[Cut]]:
-    """The changes that each penalty gives, where `windows(start)` are those tried after a change.
+    """The cuts that each penalty gives in `length` frames.
 
-    A window's best cut doesn't depend on the penalty, so the passes advance side by side, and
-    those that restart at the same frame share all their work.
+    `windows(start)` are those tried after a change at `start`, and `refine(start, frame)` places a
+    change that one of them holds. A window's best cut doesn't depend on the penalty, so the passes
+    advance side by side, and those that restart at the same frame share all their work.
     """
-    test = lru_cache(1 << 15)(test)
+    best_cut = lru_cache(REMEMBERED_WINDOWS)(best_cut)
     found: list[list[Cut]] = [[] for _ in penalties]
-    waiting, starts = {0: list(range(len(penalties)))}, [0]
+    waiting, starts = {0: list(range(len(penalties)))}, [0]  # The passes that restart at a frame.
     while starts:
         start = heapq.heappop(starts)
         passes = sorted(waiting.pop(start), key=penalties.__getitem__, reverse=True)
         for window in windows(start):
-            cut, strength = test(*window)
+            frame, strength = best_cut(window)
             # ΔBIC that still rises at the last candidate is a change that lies beyond it.
-            unsettled = window.stop < length and cut in window.candidates[-1:]
-            if strength > penalties[passes[-1]] and not unsettled:
-                cut = refine(start, cut)
-                if cut not in waiting:
-                    heapq.heappush(starts, cut)
-                while passes and strength > penalties[passes[-1]]:
-                    found[passes[-1]].append((cut, strength))
-                    waiting.setdefault(cut, []).append(passes.pop())
-                if not passes:
-                    break
+            unsettled = window.stop < length and frame in window.candidates[-1:]
+            if unsettled or strength <= penalties[passes[-1]]:
+                continue
+            frame = refine(start, frame)
+            if frame not in waiting:
+                heapq.heappush(starts, frame)
+            while passes and strength > penalties[passes[-1]]:
+                found[passes[-1]].append(Cut(frame, strength))
+                waiting.setdefault(frame, []).append(passes.pop())
+            if not passes:
+                break
     return found

@@ -9,9 +9,9 @@ from vampbic.core.stats.gaussian import span_costs
 
 @kernel
 def optimal_partition(
-    sums: Floats, price: float, shortest: int, longest: int, ridge: float
+    sums: Floats, penalty: float, shortest: int, longest: int, ridge: float
 ) -> Indices:
-    """Edges, 0 and the end included, that minimise the pieces' costs plus a price for each.
+    """Edges, 0 and the end included, that minimise the pieces' costs plus a penalty for each.
 
     `sums` are running sums over blocks. Pieces have `shortest` to `longest` blocks, where
     `longest >= 2 * shortest`.
@@ -27,14 +27,14 @@ def optimal_partition(
             alive += 1
         totals = span_costs(sums, starts[:alive], np.full(alive, stop), ridge)
         for k in range(alive):
-            totals[k] += best[starts[k]] + price
+            totals[k] += best[starts[k]] + penalty
             if totals[k] < best[stop]:
                 best[stop], previous[stop] = totals[k], starts[k]
         kept = 0
         for k in range(alive):
             start = starts[k]
             # A start beaten by a cut here stays beaten, but only once that cut is allowed.
-            if totals[k] > best[stop] + price:
+            if totals[k] > best[stop] + penalty:
                 expiry[start] = min(expiry[start], stop + shortest - 1)
             if expiry[start] > stop:
                 starts[kept] = start

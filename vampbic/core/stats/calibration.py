@@ -4,8 +4,8 @@ import numpy as np
 
 from vampbic.base.arrays import Frames
 
-SAMPLE = 30_000  # Frames: enough to calibrate on, however long the recording.
-STRETCH = 1_000
+SAMPLE_FRAMES = 30_000  # Frames: enough to calibrate on, however long the recording.
+STRETCH_FRAMES = 1_000
 # Features are in dB or alike. Less spread than this is rounding noise, and must stay small.
 LEAST_SPREAD = 0.05
 
@@ -34,7 +34,9 @@ def correlation_time(frames: Frames, hop: float) -> float:
 
 
 def _sample(frames: Frames) -> Frames:
-    if len(frames) > SAMPLE:
-        starts = np.linspace(0, len(frames) - STRETCH, SAMPLE // STRETCH).astype(int)
-        frames = frames[np.add.outer(starts, np.arange(STRETCH)).ravel()]
+    if len(frames) > SAMPLE_FRAMES:
+        starts = np.linspace(
+            0, len(frames) - STRETCH_FRAMES, SAMPLE_FRAMES // STRETCH_FRAMES
+        ).astype(int)
+        frames = frames[np.add.outer(starts, np.arange(STRETCH_FRAMES)).ravel()]
     return np.asarray(frames[~np.isnan(frames[:, 0])])

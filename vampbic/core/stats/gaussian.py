@@ -19,8 +19,8 @@ def parameter_count(dimensions: int) -> int:
     return dimensions + dimensions * (dimensions + 1) // 2
 
 
-def penalty(dimensions: int, frames: float) -> float:
-    """BIC's price for one more Gaussian, at λ = 1."""
+def bic_penalty(dimensions: int, frames: float) -> float:
+    """BIC's penalty for one more Gaussian, at λ = 1."""
     return 0.5 * parameter_count(dimensions) * math.log(frames)
 
 

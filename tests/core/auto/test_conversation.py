@@ -8,11 +8,11 @@ import pytest
 import vampbic
 from support import RATE, SAMPLES, SPEAKERS, finds_the_speakers, run, speech
 from vampbic.audio.blocks import array_blocks
-from vampbic.core.auto.auto import auto
-from vampbic.core.auto.conversation import conversation
+from vampbic.base.streams import Stream
+from vampbic.core.auto.method import Conversation
 from vampbic.features import extract
-from vampbic.features.activity import model_file
-from vampbic.methods import VOICE, Extraction
+from vampbic.features.models import model_file
+from vampbic.methods.automatic import ACTIVITY, VOICE
 
 
 @pytest.fixture(scope="module")
@@ -39,23 +39,22 @@ def test_singing_is_left_to_bic(model):
     assert vampbic.evaluate(vampbic.load(SAMPLES / "singing.txt"), result).f == 1
 
 
-def test_advice_finds_a_quick_exchange_that_auto_misses():
+def test_the_models_evidence_places_quick_turns():
     english, italian = speech()[: 6 * RATE], speech()[8 * RATE : 14 * RATE]
     turns = np.stack([english.reshape(5, -1), italian.reshape(5, -1)], axis=1).ravel()
-    voice = extract(array_blocks(turns, RATE), [VOICE]).frames[VOICE]
-    activity = np.tile(np.eye(3, dtype=np.float32)[np.arange(len(voice)) // 60 % 2], 4)
-    controls = {"sensitivity": 0.5, "shortest": 0.5, "sources": 0}
-    advised = conversation(voice, activity, **controls).boundaries
-    assert advised == pytest.approx(60 * np.arange(1, 10), abs=20)
-    assert len(auto(voice, **controls).boundaries) < 9
+    voice = extract(array_blocks(turns, RATE), [VOICE]).streams[VOICE]
+    speakers = np.eye(3, dtype=np.float32)[np.arange(len(voice)) // 60 % 2]
+    windows = np.hstack([np.insert(speakers, 0, number, axis=1) for number in range(4)])
+    method = Conversation(sensitivity=0.5, shortest=0.5, sources=0)
+    found = method.find_changes(voice, Stream(windows, voice.grid))
+    assert found.times == pytest.approx(1.2 * np.arange(1, 10), abs=0.4)
 
 
 def test_the_models_frames_line_up_with_the_audio(model):
     sound = np.random.default_rng(0).normal(0, 1e-4, 12 * RATE)
     sound[4 * RATE : 7 * RATE] += speech()[RATE : 4 * RATE]
-    wanted = Extraction("activity")
-    frames = extract(array_blocks(sound, RATE), [wanted]).frames[wanted]
-    spoken = np.flatnonzero(frames[:, :3].sum(axis=1) > 0.5) * wanted.hop
+    stream = extract(array_blocks(sound, RATE), [ACTIVITY]).streams[ACTIVITY]
+    spoken = stream.grid.time_of(np.flatnonzero(stream.frames[:, 1:4].sum(axis=1) > 0.5))
     assert (spoken[0], spoken[-1]) == pytest.approx((4, 7), abs=0.2)
 
 

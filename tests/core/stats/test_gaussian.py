@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from scipy.stats import multivariate_normal
 
 from support import gaussian_frames
-from vampbic.core.papers import metric
-from vampbic.core.papers.baselines import hotelling
+from vampbic.base.streams import FrameGrid
 from vampbic.core.papers.series import Series
-from vampbic.core.stats import gaussian
+from vampbic.core.papers.t2 import hotelling
+from vampbic.core.stats import distances, gaussian
 from vampbic.core.stats.calibration import correlation_time
 
 TINY = 1e-12
@@ -46,7 +46,7 @@ def test_delta_bic_is_chengs_equation_2():
         return multivariate_normal(part.astype(float).mean(0), covariance(part)).logpdf(part).sum()
 
     glr = likelihood(x[:200]) + likelihood(x[200:]) - likelihood(x)
-    ours = gaussian.glr(stats(x[:200]), stats(x[200:]), TINY)[0] - gaussian.penalty(24, 400)
+    ours = gaussian.glr(stats(x[:200]), stats(x[200:]), TINY)[0] - gaussian.bic_penalty(24, 400)
     assert ours == pytest.approx(glr - 0.5 * (24 + 0.5 * 24 * 25) * np.log(400))
 
 
@@ -80,11 +80,11 @@ def test_distances_match_their_textbook_forms():
         "bhattacharyya": squared / 8 + spread / 2,
     }
     for name, value in textbook.items():
-        assert metric.DISTANCES[name](stats(x), stats(y), TINY)[0] == pytest.approx(value), name
+        assert distances.DISTANCES[name](stats(x), stats(y), TINY)[0] == pytest.approx(value), name
 
 
 def test_hotellings_t_squared():
-    series = Series(gaussian_frames(6, [120, 180]), 0.01, TINY, scaled=False)
+    series = Series(gaussian_frames(6, [120, 180]), FrameGrid(0, 0.01), TINY, tau=1)
     x = series.frames.astype(float)
     shift = x[:120].mean(0) - x[120:].mean(0)
     by_hand = 120 * 180 / 300 * shift @ np.linalg.solve(covariance(x), shift)

@@ -5,17 +5,23 @@ from hypothesis import strategies as st
 
 import vampbic
 from support import PAPER_METHODS, RATE, SPEAKERS, coloured, gaussian_frames
-from vampbic.core.papers.dcap import QUORUM, vote
-from vampbic.core.papers.growing import Rules
+from vampbic.base.streams import FrameGrid
+from vampbic.core.papers.dcap import Dcap, vote
+from vampbic.core.papers.growing import Growing
 from vampbic.core.papers.metric import peak_heights
-from vampbic.core.papers.series import Series
+from vampbic.core.papers.series import Cut, Series
 
-RULES = {"min_window": 0.8, "max_window": 5, "growth": 0.5, "shift": 0.4, "margin": 0.7}
-RULES |= {"fine_window": 1.2, "step": 0.05}
+PAPERS_RULES = {"min_window": 0.8, "max_window": 5, "shift": 0.4, "margin": 0.7}
+PAPERS_RULES |= {"fine_window": 1.2, "step": 0.05, "fine_step": 0.01, "tolerance": 0.5}
 
 
-def rules(bidirectional):
-    return Rules(**RULES, fine_step=0.01, bidirectional=bidirectional, tolerance=0.5)
+def detector(kind, **given):
+    method = vampbic.METHODS[kind.__name__.lower()]
+    return kind(**method.settings_for("core", method.settings(given)))
+
+
+def series_of(frames):
+    return Series(frames, FrameGrid(0, 0.01), ridge=1e-6, tau=1)
 
 
 @pytest.mark.parametrize("method", PAPER_METHODS)
@@ -33,9 +39,10 @@ def test_each_method_finds_known_changes(method, published):
 def test_shared_passes_equal_separate_runs(bidirectional):
     lengths = np.random.default_rng(0).integers(40, 700, 30)
     frames = gaussian_frames(0, lengths) / 4 + gaussian_frames(1, [lengths.sum()])
-    series, penalties = Series(frames, 0.01, 1e-6, False), np.linspace(0.2, 0.6, 41).tolist()
-    together = rules(bidirectional).passes(series, penalties)
-    assert together == [rules(bidirectional).passes(series, [p])[0] for p in penalties]
+    series, penalties = series_of(frames), np.linspace(0.2, 0.6, 41).tolist()
+    growing = detector(Growing, bidirectional=bidirectional)
+    together = growing.passes(series, penalties)
+    assert together == [growing.passes(series, [p])[0] for p in penalties]
     assert len({tuple(cuts) for cuts in together}) > 10
 
 
@@ -55,8 +62,14 @@ def test_dcap_is_the_vote_of_separate_growing_runs():
     assert len(set(shares)) > 1
 
 
-def test_the_papers_quorums():
-    assert [round(QUORUM * voters) for voters in (5, 9, 41)] == [2, 3, 15]
+@pytest.mark.parametrize(("voters", "quorum"), [(5, 2), (9, 3), (41, 15)])
+def test_the_papers_quorums(monkeypatch, voters, quorum):
+    ballots = [
+        [Cut(200, 1)] * (n < quorum) + [Cut(600, 1)] * (n < quorum - 1) for n in range(voters)
+    ]
+    monkeypatch.setattr(Dcap, "passes", lambda *_: ballots)
+    found = detector(Dcap, voters=voters).search(series_of(gaussian_frames(0, [800])))
+    assert found.boundaries.tolist() == [200]
 
 
 def test_a_voter_counts_once_and_the_median_wins():
@@ -98,7 +111,7 @@ def test_chen_finds_a_change_after_a_long_steady_stretch():
 def test_as_published_gives_the_papers_settings_unless_told_otherwise():
     settings = vampbic.METHODS["dcap"].settings({"as_published": True, "voters": 9})
     wanted = {"penalty": 1, "scaled": False, "energy": False, "coefficients": 12, "voters": 9}
-    assert (wanted | RULES).items() <= settings.items()
+    assert (wanted | PAPERS_RULES).items() <= settings.items()
 
 
 @pytest.mark.parametrize("published", [False, True])

@@ -1,0 +1,111 @@
+"""Each stage of `auto` alone, against brute force or a known answer."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
+from scipy.stats import multivariate_normal
+
+from vampbic.base.streams import FrameGrid
+from vampbic.core.auto import loudness, source_models
+from vampbic.core.auto.clustering import Clustering
+from vampbic.core.auto.linking import KnownSources, reduced
+from vampbic.core.auto.neighbours import nearest
+from vampbic.core.auto.scene import Scene
+from vampbic.core.auto.tuning import TUNING
+from vampbic.core.auto.turns import Turns
+from vampbic.core.runs import run_starts
+from vampbic.core.stats import gaussian
+
+GRID = FrameGrid(0, 0.02)
+MEANS = np.random.default_rng(0).normal(size=(6, 8))
+
+
+def frames_of(sources, seed=0):
+    noise = np.random.default_rng(seed).normal(size=(len(sources), 8))
+    return (MEANS[sources] + noise).astype(np.float32)
+
+
+def same_groups(a, b):
+    return np.array_equal(np.equal.outer(a, a), np.equal.outer(b, b))
+
+
+@settings(max_examples=20)
+@given(st.integers(0, 99), st.integers(30, 200), st.integers(1, 6))
+def test_neighbours_are_those_of_a_full_search(seed, count, k):
+    rng = np.random.default_rng(seed)
+    points, hubness = rng.normal(size=(count, 5)).astype(np.float32), rng.random(count)
+    near = np.clip(np.arange(count)[:, None] + [-3, 4], 0, count)
+    table = -cdist(points, points, "sqeuclidean") / 2 - hubness
+    table[abs(np.subtract.outer(range(count), range(count))) <= 3] = -np.inf
+    found, nearness = nearest(points, hubness, near, k)
+    assert nearness == pytest.approx(-np.sort(-table)[:, :k], abs=1e-4)
+    assert np.take_along_axis(table, found, 1) == pytest.approx(nearness, abs=1e-4)
+
+
+@pytest.mark.parametrize("count", [1, 2, 4])
+def test_clustering_recovers_the_sources(count):
+    truth = (np.arange(12) % count).repeat(250)
+    scene = Scene(np.arange(3000), frames_of(truth), np.zeros(3000), GRID, TUNING)
+    assert same_groups(Clustering(scene, [], strictness=1).labels(), truth[::5])
+
+
+def test_a_held_out_score_comes_from_a_model_of_the_other_frames():
+    frames, tuning = frames_of(np.zeros(150, int)), type(TUNING)(ridge=1e-9, prior_frames=0)
+    blocks = source_models.block_statistics(frames, 5)
+    scores = source_models.held_out_scores(blocks, np.zeros(30, int), tuning)
+    others = frames[75:].astype(float)
+    density = multivariate_normal(others.mean(axis=0), np.cov(others.T, bias=True))
+    assert scores[0, 0] - 20 * np.log(2 * np.pi) == pytest.approx(density.logpdf(frames[:5]).sum())
+
+
+def test_a_source_keeps_its_number_from_scene_to_scene():
+    whole = source_models.block_statistics(frames_of(np.arange(600) % 4), 600)[0]
+    known, numbers = KnownSources(whole, TUNING), []
+    for seed, cast in enumerate(([0, 1], [2, 0], [1, 3, 2])):
+        blocks = source_models.block_statistics(frames_of(np.repeat(cast, 1000), seed), 5)
+        numbers.append(known.identify(blocks, np.arange(len(cast)).repeat(200)).tolist())
+    assert numbers == [[0, 1], [2, 0], [1, 3, 2]]
+
+
+def test_too_many_sources_lose_the_most_alike():
+    truth = np.array([0, 1, 0, 2, 1])
+    stats = source_models.block_statistics(frames_of(truth.repeat(400)), 400)
+    assert same_groups(reduced(stats, 3, TUNING.ridge), truth)
+
+
+def turns_of(truth, labels):
+    frames, count = frames_of(truth), truth.max() + 1
+    stats = gaussian.pooled(source_models.block_statistics(frames, 1), truth)
+    models = gaussian.models(stats, TUNING.ridge)
+    penalties = np.full(len(truth), 50.0)
+    return Turns(frames, labels, np.arange(count), models, {}, penalties, GRID, TUNING)
+
+
+def test_a_boundary_moves_to_the_change():
+    turns = turns_of(np.repeat([0, 1], [213, 187]), np.repeat([0, 1], [170, 230]))
+    turns.refine()
+    assert run_starts(turns.labels)[1] == pytest.approx(213, abs=1)
+
+
+@given(st.lists(st.tuples(st.integers(0, 2), st.integers(1, 40)), min_size=1), st.integers(1, 50))
+def test_short_turns_go_and_long_ones_stay(runs, shortest):
+    truth = np.repeat(*zip(*runs, strict=True))
+    turns = turns_of(truth, truth.copy())
+    turns.absorb(0, len(truth), shortest)
+    lengths = np.diff([*run_starts(turns.labels), len(truth)])
+    assert len(lengths) == 1 or lengths.min() >= shortest
+    before = np.diff([*run_starts(truth), len(truth)])
+    long = (before >= shortest).repeat(before)
+    assert np.array_equal(turns.labels[long], truth[long])
+
+
+def test_silences_are_the_long_quiet_stretches_whatever_the_gain():
+    level = np.repeat([-20.0, -70, -20, -70, -25, -70, -20], [200, 99, 200, 80, 2, 80, 200])
+    for gain in (0, -60):
+        relative = loudness.relative_level(level + gain, GRID, TUNING)
+        assert relative == pytest.approx(level + 20)
+        assert np.flatnonzero(loudness.silences(relative, 25, GRID, TUNING)).tolist() == [
+            *range(499, 661)
+        ]

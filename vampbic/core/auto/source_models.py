@@ -1,0 +1,52 @@
+"""One Gaussian a cluster, and how well such models tell clusters apart."""
+
+import numpy as np
+
+from vampbic.base.arrays import Floats, Frames, Indices
+from vampbic.core.auto.tuning import Tuning
+from vampbic.core.stats import gaussian
+
+
+def block_statistics(frames: Frames, size: int) -> Floats:
+    """A row of statistics for every `size` frames."""
+    return gaussian.statistics(frames, np.r_[0 : len(frames) : size, len(frames)])
+
+
+def fit(stats: Floats, whole: Floats, tuning: Tuning) -> Floats:
+    """A model for each row of statistics, drawn a little towards those of the `whole`."""
+    return gaussian.models(stats + whole * tuning.prior_frames / max(whole[0], 1), tuning.ridge)
+
+
+def equal_shares(counts: Floats, size: int) -> Indices:
+    """Consecutive blocks, with these counts of frames, dealt into two or more shares of `size`."""
+    total = max(int(counts.sum()), 1)
+    positions: Indices = np.maximum(counts.cumsum().astype(np.int64) - 1, 0)
+    return positions * max(2, total // size) // total
+
+
+def held_out_scores(blocks: Floats, labels: Indices, tuning: Tuning) -> Floats:
+    """Log-likelihoods (blocks, clusters). A block's own cluster is fitted without its stretch."""
+    folds, owners = np.empty_like(labels), list[int]()
+    for cluster in range(labels.max() + 1):
+        own = equal_shares(blocks[labels == cluster, 0], tuning.fold_frames)
+        folds[labels == cluster] = own + len(owners)
+        owners += [cluster] * (own[-1] + 1)
+    parts = gaussian.pooled(blocks, folds)
+    stats, whole = gaussian.pooled(parts, np.array(owners)), parts.sum(axis=0)
+    scores = blocks @ fit(stats, whole, tuning).T
+    without = fit(stats[owners] - parts, whole, tuning)
+    scores[np.arange(len(blocks)), labels] = np.einsum("ij,ij->i", blocks, without[folds])
+    return scores
+
+
+def separation(blocks: Floats, labels: Indices, scores: Floats, tuning: Tuning) -> Floats:
+    """d′ between each two clusters: held-out cells' mean log-likelihood ratio, over its spread."""
+    mean, variance = np.zeros((2, scores.shape[1], scores.shape[1]))
+    for cluster in range(len(mean)):
+        counts, own = blocks[labels == cluster, 0], scores[labels == cluster]
+        cells = equal_shares(counts, tuning.cell_frames)
+        ratios = gaussian.pooled(own[:, cluster, None] - own, cells)
+        ratios /= np.maximum(np.bincount(cells, counts), 1)[:, None]
+        mean[cluster], variance[cluster] = ratios.mean(axis=0), ratios.var(axis=0)
+    spread = np.sqrt((variance + variance.T) / 2 + tuning.least_variance)
+    return np.asarray((mean + mean.T) / 2 / spread)
