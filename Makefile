@@ -7,10 +7,10 @@ demo: .venv/installed
 	$(BIN)/vampbic segment sample_audio/speech_and_music.ogg -o out
 
 test: .venv/installed-dev
-	$(BIN)/pytest -m "not slow"
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -m "not slow"
 
 test-all: .venv/installed-dev
-	$(BIN)/pytest
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest
 
 docs: .venv/installed
 	$(BIN)/python docs/generate.py

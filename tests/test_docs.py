@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import vampbic
-from support import ROOT, SAMPLES
+from support import ROOT, SAMPLES, invoke
 
 DOCS = ROOT / "docs"
 
@@ -15,6 +15,12 @@ def test_the_librarys_example(tmp_path):
     (tmp_path / "sample_audio").symlink_to(SAMPLES)
     code = re.search(r"```python\n(.*?)```", (DOCS / "api.md").read_text(), re.DOTALL)[1]
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).endswith(b"\n1.0\n")
+
+
+def test_the_first_recording_prints_what_its_page_shows():
+    shown = re.search(r"```text\n(.*?)```", (DOCS / "first-recording.md").read_text(), re.DOTALL)[1]
+    printed = invoke("segment", SAMPLES / "speech_and_music.ogg").stdout
+    assert printed == shown
 
 
 def test_every_public_name_is_listed_documented_and_loads():

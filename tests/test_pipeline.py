@@ -24,6 +24,7 @@ def test_troubled_audio_gives_the_same_speakers(name):
 
 @settings(max_examples=8)
 @given(st.integers(200, 200_000), st.sampled_from(["auto", "dcap"]), st.integers(0, 30_000))
+@pytest.mark.slow
 def test_neither_block_size_nor_a_hosts_padding_matters(size, name, zeros):
     sound = soxr.resample(speech()[: 25 * RATE], RATE, 44100)
     padded, method = np.r_[sound, np.zeros(zeros, np.float32)], vampbic.METHODS[name]

@@ -54,6 +54,13 @@ def test_the_papers_experiments_give_the_librarys_scores(tmp_path):
     assert rows["oracle, scaled"][2] >= rows["bidirectional, scaled"][2]
 
 
+def test_the_evidence_script_scores_the_samples_with_and_without_each_piece(tmp_path):
+    rows = table(script("evidence.py", folder=tmp_path))
+    assert (rows["All"], len(rows)) == ([1], 6)
+    printed = script("evidence.py", "--cross-validate", "threshold", folder=tmp_path)
+    assert table(printed)["Cross-validated"] == [1]
+
+
 def test_the_benchmark_runs_each_interface(tmp_path):
     needs("vamp-simple-host")
     printed = script("benchmark.py", "--seconds", "5", "--methods", "auto", folder=tmp_path)

@@ -2,10 +2,11 @@
 
 import os
 import pkgutil
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +14,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from vampbic.audio.blocks import Block, array_blocks
-from vampbic.base.arrays import Floats, Indices
+from vampbic.base.arrays import Floats
 from vampbic.base.streams import RATE, StreamSpec
-from vampbic.core.changes import NO_SOURCE, Changes
+from vampbic.core.changes import NO_SOURCE, Changes, Sources
 from vampbic.errors import SettingsError, naming
 from vampbic.features import Recording, extract
 from vampbic.methods import DEFAULT, METHODS, Method, Settings, find_method
-from vampbic.segmentation import SILENCE, Curve, Segment, Segmentation, source_name
+from vampbic.segmentation import SILENCE, SOURCE_NAMES, Curve, Segment, Segmentation
 
 Progress = Callable[[float], None]
 WORTH_A_PROCESS = 300.0  # Seconds of audio.
 MOST_WARNINGS = 20
+NEARLY_SPLIT = "one source here may be two; if you know how many there are, give --sources"
 LABELLER = METHODS[DEFAULT]  # Names the sources for a method that finds only boundaries.
 
 
@@ -43,6 +45,7 @@ def segment(
         method: A name in `METHODS`.
         progress: Is called with the share of a file that has been read, from 0 to 1.
         parameters: The method's parameters, such as `sensitivity`, `shortest` and `sources`.
+            With `by="kind"`, neighbours of one kind are joined, and labelled with it.
 
     Returns:
         Segments that tile the recording. A source that returns has the same label. The result's
@@ -53,9 +56,9 @@ def segment(
         SettingsError: The method or a parameter is unknown, or a value is out of range.
         ModelError: The method needs a model that can't be had.
 
-    >>> tone = np.sin(np.arange(48000) / 5)
-    >>> [part.label for part in segment(np.r_[tone, 0 * tone], sample_rate=16000)]
-    ['A', 'silence']
+    >>> hiss = np.random.default_rng(0).normal(size=48000)
+    >>> [part.label for part in segment(np.r_[hiss, 0 * hiss], sample_rate=16000)]
+    ['Noise 1', 'silence']
     """
     chosen = find_method(method)
     settings = chosen.settings(parameters)
@@ -104,19 +107,27 @@ def analyse(
     """Without `labelled`, a method that finds only boundaries is spared the clustering."""
     found = _find_changes(recording, method, settings)
     edges = np.r_[0, found.times.round(6), recording.duration]
-    sources = found.sources
-    if sources is None:
-        sources = _main_sources(recording, edges) if labelled else np.arange(len(edges) - 1)
     confidences = [None, *found.confidences.round(4).tolist()]
-    segments = map(Segment, edges[:-1].tolist(), edges[1:].tolist(), _labels(sources), confidences)
+    by_source = settings["by"] == "source"
+    sources = found.sources
+    if sources is None and (labelled or not by_source):
+        sources = _main_sources(recording, edges)
+    names = _labels_and_kinds(sources) if sources else [("", None)] * len(confidences)
+    segments = [
+        Segment(start, end, label, confidence, kind)
+        for (start, end), confidence, (label, kind) in zip(
+            pairwise(edges.tolist()), confidences, names, strict=True
+        )
+    ]
     curve_grid = found.grid.coarsened(found.curve_step)
     return Segmentation(
-        tuple(segments),
+        tuple(segments if by_source else _joined_by_kind(segments)),
         recording.sample_rate,
         method=method.name,
         parameters=settings,
         curve=Curve(curve_grid.origin, curve_grid.hop, tuple(found.curve.round(4).tolist())),
         warnings=recording.warnings,
+        hint=NEARLY_SPLIT if by_source and sources and sources.nearly_split else None,
     )
 
 
@@ -137,7 +148,7 @@ def _find_changes(recording: Recording, method: Method, settings: Settings) -> C
     return found
 
 
-def _main_sources(recording: Recording, edges: Floats) -> Indices:
+def _main_sources(recording: Recording, edges: Floats) -> Sources:
     """The source that fills most of each segment."""
     found = _find_changes(recording, LABELLER, LABELLER.settings({}))
     assert found.sources is not None
@@ -145,16 +156,27 @@ def _main_sources(recording: Recording, edges: Floats) -> Indices:
     for start, end in pairwise(edges):
         first, last = np.searchsorted(changes, [start, end])
         lengths = np.diff([start, *changes[first:last], end])
-        totals = np.bincount(found.sources[first : last + 1] - NO_SOURCE, lengths)
+        totals = np.bincount(found.sources.numbers[first : last + 1] - NO_SOURCE, lengths)
         sources.append(totals.argmax() + NO_SOURCE)
-    return np.array(sources)
+    return Sources(np.array(sources), found.sources.kinds)
 
 
-def _labels(sources: Indices) -> list[str]:
-    """A, B and so on, in the order in which the sources are first heard."""
-    heard = dict.fromkeys(source for source in sources.tolist() if source != NO_SOURCE)
-    names = {source: source_name(number) for number, source in enumerate(heard)}
-    return [names.get(source, SILENCE) for source in sources.tolist()]
+def _labels_and_kinds(sources: Sources) -> list[tuple[str, str | None]]:
+    """For each segment. Each kind's sources are numbered in the order in which they are heard."""
+    names: dict[int, tuple[str, str | None]] = {NO_SOURCE: (SILENCE, SILENCE)}
+    counts: Counter[str] = Counter()
+    for source in sources.numbers.tolist():
+        if source not in names:
+            kind = sources.kinds[source]
+            counts[kind] += 1
+            names[source] = f"{SOURCE_NAMES[kind]} {counts[kind]}", kind
+    return [names[source] for source in sources.numbers.tolist()]
+
+
+def _joined_by_kind(segments: Iterable[Segment]) -> Iterator[Segment]:
+    for kind, neighbours in groupby(segments, lambda part: part.kind):
+        run = list(neighbours)
+        yield replace(run[0], end=run[-1].end, label=kind or "")
 
 
 def _reported(

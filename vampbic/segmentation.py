@@ -8,19 +8,30 @@ from typing import NoReturn
 
 Value = bool | int | float | str
 SILENCE = "silence"
+# The kinds of sound, in the order of the network's outputs, and what a source of each is called.
+SOURCE_NAMES = {
+    "speech": "Speaker",
+    "solo": "Singer",
+    "choir": "Choir",
+    "music": "Music",
+    "noise": "Noise",
+}
+KINDS = tuple(SOURCE_NAMES)
 
 
 @dataclass(frozen=True, slots=True)
 class Segment:
     """A labelled span, or a point where `start == end`.
 
-    `confidence`, from 0 to 1, is that of the boundary at which the segment starts.
+    `confidence`, from 0 to 1, is that of the boundary at which the segment starts. `kind` is
+    speech, solo, choir, music, noise or silence, where it is known.
     """
 
     start: float
     end: float
     label: str = ""
     confidence: float | None = None
+    kind: str | None = None
 
     @property
     def duration(self) -> float:
@@ -81,9 +92,7 @@ class Annotation:
     def points(self) -> "Annotation":
         """Each boundary as a point, with the label of what it starts."""
         marks = (
-            Segment(part.start, part.start, part.label, part.confidence)
-            for part in self
-            if part.start > 0 or part.duration == 0
+            replace(part, end=part.start) for part in self if part.start > 0 or part.duration == 0
         )
         return Annotation(tuple(marks), self.sample_rate, self.source, name=self.name)
 
@@ -110,11 +119,15 @@ class FrozenSettings(dict[str, Value]):
 
 @dataclass(frozen=True)
 class Segmentation(Annotation):
-    """Segments that tile a recording, with the settings that found them."""
+    """Segments that tile a recording, with the settings that found them.
+
+    `hint` says which setting may give a better result, where the method was in doubt.
+    """
 
     method: str = ""
     parameters: Mapping[str, Value] = field(default_factory=dict, hash=False)
     curve: Curve = Curve()
+    hint: str | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "parameters", FrozenSettings(self.parameters))
@@ -122,14 +135,6 @@ class Segmentation(Annotation):
     @property
     def track(self) -> int:
         return int(self.parameters.get("track", 0))
-
-
-def source_name(number: int) -> str:
-    """A, B, … Z, AA, AB, … for 0, 1, …; a negative number is silence."""
-    if number < 0:
-        return SILENCE
-    rest, letter = divmod(number, 26)
-    return (source_name(rest - 1) if rest else "") + chr(ord("A") + letter)
 
 
 def label_numbers(annotation: Annotation) -> dict[str, int]:

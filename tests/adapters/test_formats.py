@@ -266,3 +266,13 @@ def test_a_name_that_is_not_utf_8_goes_into_every_format(tmp_path):
         invoke("segment", tmp_path, "-o", tmp_path / "out", "-f", ",".join(FORMATS)).returncode == 0
     )
     assert len(list((tmp_path / "out").glob("caf*"))) == len(FORMATS)
+
+
+def test_csv_keeps_the_kind_in_its_last_column():
+    data = render(expected(), "csv")
+    assert data.splitlines()[:2] == [
+        b"start,end,label,confidence,kind",
+        b"0.0,7.48,Speaker 1,,speech",
+    ]
+    back = parse(data, "csv")
+    assert (back.segments[:-1], back[-1].kind, back.warnings) == (expected()[:-1], "speech", ())

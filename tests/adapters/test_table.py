@@ -54,6 +54,9 @@ def load(tmp_path, name, text):
         "0,12.5,Ana\n12.5,75.25,Zoë, solo\n",
         "Side A, 1984\n00:00 - 00:12.5 Ana\n00:12.5 – 01:15.25: Zoë, solo\n",
         "[0:00-0:12.5] Ana\n- 0:12.5 to 1:15.25\tZoë, solo\n",
+        'start,end,spk_id\n0,12.5,Ana\n12.5,75.25,"Zoë, solo"\n',
+        "[0:00] - [0:12.5] Ana\n[0:12.5] - [1:15.25] Zoë, solo\n",
+        "-2 -0.5 end\n0 12.5 Ana\n12.5 75.25 Zoë, solo\n",
         "start duration label\n0 12.5 Ana\n12.5 62.75 Zoë, solo\n",
     ],
 )
@@ -144,9 +147,20 @@ def test_a_number_is_an_end_for_audacity_and_a_label_for_sonic_visualiser(tmp_pa
         ("O:00 Intro\n0:07 Guest\n", "line 1: it doesn't start with a time"),
         ("0:00 Intro\nGuest one\n0:15 Guest two\n", "line 2: it doesn't start with a time"),
         ("0 Intro\n7 1984 revisited\n", "line 2: is 1984 the end"),
+        ("0.5 120.0\n10.2 121.5\n", "a value such as a tempo"),
+        ("0.500\t1\n1.000\t2\n1.500\t3\n", "a value such as a tempo"),
+        ("0.000 2.612 quiet\n2.612\t10.0\tverse\n", "line 1: .* is not a time"),
+        ("1. Intro (0:00)\n2. Song (3:20)\n", "must start with its time"),
+        ("1\tIntro\t0:00\n2\tSong\t3:20\n", "number the rows"),
+        ("0:00 Intro\n1:07 3:16 and its meaning\n", "line 2: is 3:16 the end"),
+        ("start\tend\ttext\n0\t7000\tHello\n", "seconds or milliseconds"),
         ("12,5 Ana\n75,25 Zoë\n", "are some commas decimal"),
     ],
 )
 def test_what_is_ambiguous_is_named(tmp_path, text, message):
     with pytest.raises(vampbic.LabelError, match=rf"a\.csv: .*{message}"):
         load(tmp_path, "a.csv", text)
+
+
+def test_a_label_may_start_like_a_comment(tmp_path):
+    assert load(tmp_path, "a.csv", "label,start,end\n#intro,0,5\n") == [Segment(0, 5, "#intro")]

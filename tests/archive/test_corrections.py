@@ -86,7 +86,7 @@ def test_edited_points_give_regions():
     rerun("-f", "points")
     Path("out/a.points.txt").write_text("5\t5\tZoë\n")
     rerun()
-    assert list(vampbic.load("out/a.txt")) == [Segment(0, 5), Segment(5, 12, "Zoë")]
+    assert list(vampbic.load("out/a.txt")) == [Segment(0, 5, "Speaker 1"), Segment(5, 12, "Zoë")]
 
 
 @pytest.mark.parametrize("options", [[], ["--overwrite"]])
@@ -226,3 +226,19 @@ def test_two_runs_into_one_folder_both_succeed():
     runs = [subprocess.Popen([*COMMAND, "segment", "in", "-o", "out"]) for _ in range(2)]
     assert [run.wait() for run in runs] == [0, 0]
     assert ("21 already done" in rerun().stderr, len(contents())) == (True, 63)
+
+
+def test_a_new_master_does_not_erase_the_last_copy_of_an_old_one():
+    edit("a.txt")
+    rerun()
+    rebuilt = contents()["a.mid"]
+    os.unlink("out/a.txt")
+    edit("a.svl", Annotation((Segment(0, 12, "All"),)))
+    assert (rerun().returncode, labels("a.mid"), contents()["a.mid.bak"]) == (0, ["All"], rebuilt)
+
+
+def test_a_correction_follows_its_recording_when_a_namesake_arrives():
+    edit("a.txt")
+    soundfile.write("in/a.flac", speech()[: 3 * RATE], RATE)
+    assert (rerun().returncode, labels("a.wav.txt")) == (0, ["Ana Luz", "Zoë"])
+    assert len(labels("a.flac.txt")) == 1

@@ -43,6 +43,7 @@ def video(path, *options):
 
 
 @pytest.mark.parametrize("suffix", ["mp4", "mov", "mkv", "webm", "ts", "nut"])
+@pytest.mark.slow
 def test_sound_that_starts_late(tmp_path, suffix):
     samples, warnings = heard(video(tmp_path / f"a.{suffix}", "-af", "asetpts=PTS+4/TB"))
     assert (delay(samples[0], 9), warnings) == (pytest.approx(4, abs=0.05), [])
@@ -50,6 +51,7 @@ def test_sound_that_starts_late(tmp_path, suffix):
 
 @pytest.mark.parametrize("suffix", ["mp4", "mkv", "webm", "ts"])
 @pytest.mark.parametrize("end", [5.5, 17])
+@pytest.mark.slow
 def test_a_gap_in_the_timestamps_is_silence(tmp_path, suffix, end):
     path = video(tmp_path / f"a.{suffix}", "-af", f"aselect='not(between(t,5,{end}))'")
     samples, (warning,) = heard(path)
@@ -58,6 +60,7 @@ def test_a_gap_in_the_timestamps_is_silence(tmp_path, suffix, end):
 
 
 @pytest.mark.parametrize("offset", [0, 3600])
+@pytest.mark.slow
 def test_broadcasts_that_were_joined_follow_one_another(tmp_path, offset):
     first = video(tmp_path / "1.ts")
     second = video(tmp_path / "2.ts", "-output_ts_offset", offset)
@@ -67,6 +70,7 @@ def test_broadcasts_that_were_joined_follow_one_another(tmp_path, offset):
 
 @pytest.mark.parametrize("junk", [bytes, random.Random(0).randbytes], ids=["zeros", "noise"])
 @pytest.mark.parametrize("suffix", ["flac", "ogg", "opus", "mp3", "ac3", "aac", "m4a", "mka", "ts"])
+@pytest.mark.slow
 def test_an_undecodable_stretch_is_silence_of_its_length(tmp_path, suffix, junk):
     path = encode(tmp_path / f"a.{suffix}", "-b:a", "64k")
     data = path.read_bytes()
@@ -195,3 +199,11 @@ def test_an_mxfs_mono_tracks_are_its_channels(tmp_path):
     (left, right), warnings = heard(path)
     assert (left.any(), delay(right, 9), warnings) == (False, pytest.approx(0, abs=0.001), [])
     assert np.array_equal(heard(path, track=2)[0], [right])
+
+
+@pytest.mark.parametrize("suffix", ["ogg", "opus", "wma", "avi"])
+def test_an_unfinished_download_is_noticed(tmp_path, suffix):
+    path = encode(tmp_path / f"a.{suffix}", "-t", 12)
+    data = path.read_bytes()
+    path.write_bytes(data[: len(data) * 7 // 10].ljust(len(data), b"\0"))
+    assert "breaks off" in heard(path)[1][-1]

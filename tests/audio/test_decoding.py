@@ -22,6 +22,7 @@ def decoded(path, read=read_blocks):
 
 
 @pytest.mark.parametrize("suffix", ["wav", "flac", "mp3", "ogg", "opus", "m4a", "aiff", "webm"])
+@pytest.mark.slow
 def test_every_format_gives_the_originals_times(tmp_path, suffix):
     path = encode(tmp_path / f"a.{suffix}", "-ar", 48000, "-ac", 2)
     assert vampbic.segment(path).boundaries == pytest.approx(expected().boundaries, abs=0.07)
@@ -66,6 +67,7 @@ def test_a_videos_sound_track_and_cover_art(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", ["mp3", "ogg", "aac", "opus"])
+@pytest.mark.slow
 def test_rate_and_channels_may_change_within_a_file(tmp_path, suffix):
     first = encode(tmp_path / f"1.{suffix}", "-t", 25, "-ar", 48000, "-ac", 2, "-b:a", "128k")
     second = encode(tmp_path / f"2.{suffix}", "-ss", 25, "-ar", 24000, "-ac", 1, "-b:a", "64k")
@@ -171,4 +173,5 @@ def test_an_intact_file_has_its_length_and_no_warning(tmp_path, recipe):
 def test_integers_are_heard_whatever_holds_them(kind):
     whole = (speech()[: 18 * RATE] * 2**15).astype(np.int64) + 2**15 * kind.startswith("u")
     samples = whole.tolist() if kind == "list" else whole.astype(kind)
-    assert [part.label for part in vampbic.segment(samples, sample_rate=RATE)] == ["A", "B", "A"]
+    found = vampbic.segment(samples, sample_rate=RATE)
+    assert [part.label for part in found] == ["Speaker 1", "Speaker 2", "Speaker 1"]

@@ -42,6 +42,7 @@ def test_without_a_folder_the_segments_are_printed(tmp_path):
     assert vampbic.load(tmp_path / "printed.txt").boundaries == expected().boundaries
 
 
+@pytest.mark.slow
 def test_a_tree_is_mirrored_and_other_files_are_passed_over(tmp_path):
     audio = copies(tmp_path / "in", "a.ogg", "x/y/b.OGG", "x/y/b.wav", "x/._c.ogg", "d.e.ogg")
     for name in ("a.txt", "notes.doc", "cover.png"):
@@ -51,12 +52,14 @@ def test_a_tree_is_mirrored_and_other_files_are_passed_over(tmp_path):
     assert listing(tmp_path / "out") == [f"{n}.{s}" for n in names for s in ("mid", "svl", "txt")]
 
 
+@pytest.mark.slow
 def test_one_name_in_two_folders_gives_two_results(tmp_path):
     copies(tmp_path, "x/a.ogg", "y/a.ogg")
     run("segment", "x/a.ogg", "y/a.ogg", "x/a.ogg", "-o", "out", "-f", "csv", cwd=tmp_path)
     assert listing(tmp_path / "out") == ["x/a.ogg.csv", "y/a.ogg.csv"]
 
 
+@pytest.mark.slow
 def test_each_bad_file_gets_one_line_and_the_rest_go_on(tmp_path):
     copies(tmp_path, "good.ogg")
     (tmp_path / "empty.wav").touch()
@@ -79,6 +82,7 @@ def test_an_unwritable_output_is_found_before_the_analysis(tmp_path):
     assert (done.returncode, "can't write" in done.stderr) == (1, True)
 
 
+@pytest.mark.slow
 def test_a_write_that_fails_midway_leaves_nothing(tmp_path):
     def little_room():
         resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000))
@@ -104,6 +108,7 @@ def test_an_interruption_leaves_no_process_and_no_partial_result(tmp_path, long_
     assert how == signal.SIGKILL or (process.returncode, "Interrupted" in message) == (130, True)
 
 
+@pytest.mark.slow
 def test_a_crashed_worker_loses_only_its_file(tmp_path):
     audio = copies(tmp_path / "in", *(f"{name}.ogg" for name in "abcde"))
     command = [*COMMAND, "segment", audio, "-o", tmp_path / "out", "-f", "csv"]

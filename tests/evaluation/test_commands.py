@@ -60,6 +60,7 @@ def table(folder):
     return {row["system"]: row for row in csv.DictReader((folder / "comparison.csv").open())}
 
 
+@pytest.mark.slow
 def test_evaluate_reports_every_file_without_a_partner(tmp_path, folder):
     run("segment", folder, "-o", tmp_path / "found", "-f", "svl,midi")
     (folder / "lonely.txt").write_text("0\t1\ta\n")
@@ -158,7 +159,7 @@ def test_our_own_results_are_no_references_until_edited(tmp_path, folder):
     result = tmp_path / "out" / "results" / "auto" / "singing.json"
     written = result.stat().st_mtime_ns
     (folder / "singing.txt").write_text(
-        (folder / "singing.txt").read_text().replace("A", "Soprano")
+        (folder / "singing.txt").read_text().replace("Singer 1", "Soprano")
     )
     assert run(*arguments).returncode == 0
     assert table(tmp_path / "out")["auto"]["f"] == "1.0"
@@ -171,6 +172,7 @@ def test_compare_does_not_replace_someones_document(tmp_path, folder):
     assert (done.returncode, (tmp_path / "singing.sv").read_text()) == (1, "mine")
 
 
+@pytest.mark.slow
 def test_tune_saves_a_preset_that_gives_its_score(tmp_path, folder):
     done = run("tune", folder, "-m", "sequential", "--try", "stages=1,2", cwd=tmp_path)
     best = next(line for line in done.stdout.splitlines() if line.startswith("best,")).split()[-3]
@@ -225,6 +227,7 @@ def test_compare_runs_a_plugin_again_once_it_is_upgraded(tmp_path, folder, monke
     assert (ours == first[0], theirs > first[1]) == (True, True)
 
 
+@pytest.mark.slow
 def test_tune_works_offline_without_the_model(tmp_path, folder):
     offline = os.environ | {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}
     done = run("tune", folder, "--try", "sensitivity=0.5", cwd=tmp_path, env=offline)

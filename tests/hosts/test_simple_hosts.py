@@ -10,7 +10,7 @@ import pytest
 import soundfile
 
 import vampbic
-from support import PAPER_METHODS, RATE, finds_the_speakers, gone, needs, speech, wait_for
+from support import PAPER_METHODS, RATE, SAMPLES, finds_the_speakers, gone, needs, speech, wait_for
 from trouble import TROUBLES
 from vampbic import Annotation, Segment
 
@@ -129,3 +129,9 @@ def test_as_published_uses_the_penalty_that_the_dialog_shows(collect, given):
     ours = vampbic.segment(speech(), sample_rate=RATE, method="growing", as_published=True, **given)
     assert ours.parameters["penalty"] == given.get("penalty", 1)
     assert as_annotation(found).boundaries == pytest.approx(ours.boundaries, abs=1e-4)
+
+
+def test_the_plugin_can_segment_by_kind(collect):
+    samples = soundfile.read(SAMPLES / "speech_and_music.ogg", dtype="float32")[0]
+    found = as_annotation(collect(samples, RATE, parameters={"by": 1}))
+    assert [part.label for part in found] == ["music", "speech"] * 2

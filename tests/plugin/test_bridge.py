@@ -18,7 +18,7 @@ from vampbic.processes import children
 
 pytestmark = pytest.mark.slow
 
-GOOD = "2 A|12 B|1\n2 A|0\n"
+GOOD = "2 Noise 1|12 Noise 2|1\n2 Noise 1|0\n"
 READY = b"R\0\0\0\0"
 
 

@@ -8,6 +8,8 @@ from support import run
 from vampbic import METHODS, VampbicError
 from vampbic.plugin import check, install
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def copy(plugin_folder, tmp_path):

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from vampbic.adapters.tables import read_table
+from vampbic.adapters.tables.headings import OUR_HEADER
 from vampbic.segmentation import Annotation
 
 FORMULA = r"'*\s*[-+=@]"
@@ -19,8 +20,8 @@ def read(data: bytes) -> Annotation:
 
 
 def write(annotation: Annotation) -> bytes:
-    rows = ((round(p.start, 6), round(p.end, 6), p.label, p.confidence) for p in annotation)
-    return table([("start", "end", "label", "confidence"), *rows])
+    rows = ((round(p.start, 6), round(p.end, 6), p.label, p.confidence, p.kind) for p in annotation)
+    return table([OUR_HEADER, *rows])
 
 
 def table(rows: Iterable[Iterable[object]]) -> bytes:

@@ -33,6 +33,7 @@ def _annotation(document: dict[str, Any]) -> Annotation:
             float(part.get("end", part["start"])),
             "" if part.get("label") is None else str(part["label"]),
             None if part.get("confidence") is None else float(part["confidence"]),
+            None if part.get("kind") is None else str(part["kind"]),
         )
         for part in document["segments"]
     )
@@ -52,6 +53,7 @@ def _annotation(document: dict[str, Any]) -> Annotation:
         Curve(float(curve["start"]), float(curve["step"]), tuple(map(float, curve["values"]))),
         name=name,
         warnings=warnings,
+        hint=str(document["hint"]) if document.get("hint") else None,
     )
 
 
@@ -69,6 +71,7 @@ def write(annotation: Annotation, **extra: object) -> bytes:
         document["name"] = annotation.name
     if isinstance(annotation, Segmentation):
         document |= {"method": annotation.method, "parameters": dict(annotation.parameters)}
+        document["hint"] = annotation.hint
     document["segments"] = [asdict(part) for part in annotation]
     if isinstance(annotation, Segmentation):
         document["curve"] = vars(annotation.curve)

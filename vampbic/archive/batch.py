@@ -21,6 +21,7 @@ class Product:
     files: dict[Path, bytes] = field(default_factory=dict)
     warnings: Sequence[str] = ()
     failures: Sequence[str] = ()
+    hints: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Job:
 
 @dataclass(frozen=True)
 class Outcome:
-    """Lines for the user: `notices` of what was kept, `warnings` about the audio, `failures`."""
+    """The files written, and lines for the user. `warnings` are about the audio."""
 
     written: Sequence[Path] = ()
     notices: Sequence[str] = ()
@@ -71,6 +72,7 @@ def _perform(work: Callable[[Path], Product], path: Path) -> tuple[Fingerprint, 
 
 def _publish(job: Job, folder: OutputFolder, audio: Fingerprint, product: Product) -> Outcome:
     notices = folder.write(product.files, replace(job.origin, audio=audio))
+    notices += [f"{job.audio}: {line}" for line in product.hints]
     warnings = [f"{job.audio}: {line}" for line in product.warnings]
     failures = [f"{job.audio}: {line}" for line in product.failures]
     return Outcome(list(product.files), notices, warnings, failures)

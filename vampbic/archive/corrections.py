@@ -47,6 +47,16 @@ def find_master(edited: Iterable[Path], failed: Callable[[str], None]) -> Master
     return usable[0] if usable else None
 
 
+def with_opening(master: Master, others: Iterable[Path]) -> Master:
+    """A file of points has none for the first segment, whose label the other files still know."""
+    if format_of(master.path) != "points" or master.labels[0].start == 0:
+        return master
+    regions = (load(path) for path in by_preference(others))
+    label = next((each[0].label for each in regions if each and each[0].start == 0), "")
+    segments = (Segment(0.0, 0.0, label), *master.labels)
+    return Master(master.path, replace(master.labels, segments=segments))
+
+
 def _agree(first: Master, second: Master) -> bool:
     """Whether two files say the same, as far as both of their formats can."""
     formats = {format_of(first.path), format_of(second.path)}

@@ -1,7 +1,7 @@
 """The work of `vampbic segment` on one recording: its labels, as the bytes of each format."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from vampbic.archive.corrections import Master
 from vampbic.archive.record import settings_stamp
 from vampbic.errors import describe
 from vampbic.methods import Settings, find_method
-from vampbic.segmentation import Annotation, Segment
+from vampbic.segmentation import Annotation, Segmentation
 
 Outputs = Mapping[str, Path]  # The file for each format.
 
@@ -61,8 +61,6 @@ def export_correction(master: Master, track: int, outputs: Outputs, audio: Path)
     if format_of(master.path) == "points":  # They stand for the regions between them.
         from vampbic.audio.decoding import measure_duration
 
-        opening = (Segment(0.0, 0.0),) if labels[0].start > 0 else ()
-        labels = replace(labels, segments=opening + labels.segments)
         labels = labels.regions(measure_duration(audio))
     return _rendered(labels, outputs)
 
@@ -75,4 +73,5 @@ def _rendered(labels: Annotation, outputs: Outputs) -> Product:
             files[path] = render(labels, name)
         except Exception as error:
             failures.append(f"{path} wasn't written: {describe(error)}")
-    return Product(files, labels.warnings, failures)
+    hints = [labels.hint] if isinstance(labels, Segmentation) and labels.hint else []
+    return Product(files, labels.warnings, failures, hints)

@@ -17,7 +17,10 @@ class OutputFolder:
 
     def check(self, path: Path, found: Found, origin: Origin) -> None:
         """Raise now if a file of that origin couldn't be written later."""
-        if _needs_backup(found, origin) and not self.overwrite and not path.is_dir():
+        follows_a_new_master = found.state is State.UNEDITED and origin.master
+        if _needs_backup(found, origin) and not (
+            self.overwrite or follows_a_new_master or path.is_dir()
+        ):
             reason = (
                 "exists, and isn't vampbic's"
                 if found.state is State.FOREIGN
@@ -49,5 +52,5 @@ class OutputFolder:
 def _needs_backup(found: Found, origin: Origin) -> bool:
     """A file that was rebuilt from a correction may be the last copy of it."""
     if found.state is State.UNEDITED:
-        return found.origin.master is not None and origin.master is None
+        return found.origin.master not in (None, origin.master)
     return found.state is State.FOREIGN

@@ -61,7 +61,8 @@ class Origin:
 
     audio: Fingerprint | None = None
     settings: Mapping[str, Any] | None = None
-    master: str | None = None  # That file's SHA-256.
+    master: str | None = None  # That file's name.
+    master_sha256: str | None = None
 
 
 class State(Enum):
@@ -123,7 +124,9 @@ class Record:
                 raise OutputError(f"{self.path} was written by a newer vampbic")
             known, sha256 = entry["audio"], entry["sha256"]
             audio = known and Fingerprint(known["sha256"], tuple(known["stamp"]))
-            origin = Origin(audio, entry["settings"], entry.get("master"))
+            origin = Origin(
+                audio, entry["settings"], entry.get("master"), entry.get("master_sha256")
+            )
             versions = self.by_name.setdefault(self.folder / entry["result"], {})
         except (ValueError, KeyError, TypeError):  # A line that was cut off.
             return False

@@ -2,13 +2,13 @@
 
 import stat
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from vampbic.adapters import FORMATS
 from vampbic.archive.batch import Job, run_jobs
-from vampbic.archive.corrections import Master, find_master
+from vampbic.archive.corrections import Master, find_master, with_opening
 from vampbic.archive.exports import Analysis, export_correction
 from vampbic.archive.folder import OutputFolder
 from vampbic.archive.record import Audio, Found, Origin, State, digest
@@ -86,7 +86,7 @@ class Planner:
             raise AudioError("not a file")
         audio = Audio(path)
         results = self._results(audio, name)
-        master = self._master(audio, results)
+        master = self._master(audio, dict(results.values()) | self._former_results(audio, name))
         unedited = {f: r for f, r in results.items() if r[1].state is not State.EDITED}
         if master:
             return self._rebuilding(audio, unedited, master)
@@ -106,8 +106,17 @@ class Planner:
                 results[form] = path, found
         return results
 
-    def _master(self, audio: Audio, results: Mapping[str, tuple[Path, Found]]) -> Master | None:
-        edited = {path: found for path, found in results.values() if found.state is State.EDITED}
+    def _former_results(self, audio: Audio, name: Path) -> dict[Path, Found]:
+        """A recording's results change their name when a namesake joins it, or leaves."""
+        names = {name.with_name(audio.path.stem), name.with_name(audio.path.name)} - {name}
+        paths = (
+            self.folder.path / f"{n}{form.suffixes[0]}" for n in names for form in FORMATS.values()
+        )
+        found = {path: self.folder.inspect(path, audio) for path in paths}
+        return {path: each for path, each in found.items() if audio.matches(each.origin.audio)}
+
+    def _master(self, audio: Audio, results: Mapping[Path, Found]) -> Master | None:
+        edited = {path: found for path, found in results.items() if found.state is State.EDITED}
         for path, found in list(edited.items()):
             if not audio.matches(found.origin.audio):
                 reason = f"{path} was edited for other audio, and was kept; move it away"
@@ -128,13 +137,14 @@ class Planner:
     def _rebuilding(
         self, audio: Audio, results: Mapping[str, tuple[Path, Found]], master: Master
     ) -> Job | None:
-        origin, outputs = Origin(master=digest(master.path)), {}
+        origin, outputs = Origin(master=master.path.name, master_sha256=digest(master.path)), {}
         for form, (path, found) in results.items():
-            if found.origin.master != origin.master or not audio.matches(found.origin.audio):
+            if replace(found.origin, audio=None) != origin or not audio.matches(found.origin.audio):
                 self.folder.check(path, found, origin)
                 outputs[form] = path
         track = int(self.analysis.parameters["track"])
-        work = partial(export_correction, master, track, outputs)
+        ours = [path for path, found in results.values() if found.state is State.UNEDITED]
+        work = partial(export_correction, with_opening(master, ours), track, outputs)
         return Job(audio.path, work, origin) if outputs else None
 
     def _analysing(self, audio: Audio, results: Mapping[str, tuple[Path, Found]]) -> Job | None:

@@ -12,6 +12,8 @@ from vampbic.audio.clocks import TAG
 
 SLACK = 0.5  # Seconds by which codec padding and rounding may set a stated length off.
 LARGEST_PAGE = 27 + 255 + 255 * 255
+LAST_PAGE = 4  # The flag with which an Ogg stream ends.
+BROADCAST_PACKET = 188  # Bytes.
 CHUNKED = ("wav", "w64", "aiff", "caf", "au")  # A header, then samples of a stated size.
 
 
@@ -36,7 +38,9 @@ def is_cut_short(path: Path) -> bool:
         tail = file.read()
     if head.startswith(b"OggS"):
         page = tail[tail.rfind(b"OggS\0") :]
-        return len(page) <= 27 or _page_size(page) > len(page)
+        return len(page) <= 27 or _page_size(page) > len(page) or not page[5] & LAST_PAGE
+    if head[::BROADCAST_PACKET][:8] == b"G" * 8:  # Each starts with that byte.
+        return size % BROADCAST_PACKET > 0
     return _stated_size(head) > size + 1024
 
 
@@ -49,8 +53,12 @@ def stated_duration(container: InputContainer, stream: AudioStream) -> float:
             return int(clock[1]) * 3600 + int(clock[2]) * 60 + float(clock[3]) - start
         alone = len(container.streams) == 1
         return (container.duration or 0) / av.time_base - start if alone else 0.0
+    if name == "asf" and len(container.streams) == 1:
+        return float((stream.duration or 0) * (stream.time_base or 0))
     # An MP3's encoder delay comes from the same tag as its frame count.
-    if name in ("flac", "aiff", "mov", "wav", "wv", "ape") or (name == "mp3" and stream.start_time):
+    if name in ("flac", "aiff", "mov", "wav", "wv", "ape", "avi") or (
+        name == "mp3" and stream.start_time
+    ):
         return float((stream.duration or 0) * (stream.time_base or 0))
     return 0.0
 

@@ -22,7 +22,7 @@ from vampbic.methods.parameters import in_words
 from vampbic.methods.presets import read_preset
 from vampbic.processes.workers import Failure, Task, Workers, run_tasks
 
-SHOWN = ("sensitivity", "shortest", "sources", "channel", "track", "as_published", "model")
+SHOWN = ("by", "sensitivity", "shortest", "sources", "channel", "track", "as_published", "model")
 PRINTABLE = ("audacity", "points", "csv", "json", "rttm", "chapters", "svl")
 
 
@@ -36,6 +36,7 @@ def _parameter_options(command: Callable[..., None]) -> Callable[..., None]:
         else:
             text += f" ({p.range}; default {in_words(p.default)})" if p.default else ""
             metavar = "SECONDS" if p.unit else "PATH" if isinstance(p.default, str) else "N"
+            metavar = "|".join(p.choices) or metavar
         option = click.option(
             flags,
             is_flag=not metavar,
@@ -154,7 +155,7 @@ def _print(results: dict[Path, Any]) -> list[str]:
             result = Product(failures=[result])
         for data in result.files.values():
             click.echo(f"# {audio}\n" * (len(results) > 1) + data.decode(), nl=False)
-        for line in (*result.warnings, *result.failures):
+        for line in (*result.hints, *result.warnings, *result.failures):
             tell(Failure(line).about(audio))
         failures += result.failures
     return failures

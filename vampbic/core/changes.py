@@ -1,5 +1,6 @@
 """What every method returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vampbic.base.arrays import Floats, Indices
@@ -9,11 +10,22 @@ NO_SOURCE = -1  # Silence.
 
 
 @dataclass(frozen=True)
+class Sources:
+    """The source of each segment, and the kind of each source.
+
+    `nearly_split` is true if one source only just passed for one, and may well be two.
+    """
+
+    numbers: Indices
+    kinds: Sequence[str]
+    nearly_split: bool = False
+
+
+@dataclass(frozen=True)
 class Changes:
     """Boundaries as frames of `grid`, each with a confidence from 0 to 1, and a change curve.
 
-    The curve's value i belongs to frame `i * curve_step`. `sources` numbers the source of each
-    segment, where the method knows it.
+    The curve's value i belongs to frame `i * curve_step`. Not every method knows its `sources`.
     """
 
     grid: FrameGrid
@@ -21,7 +33,7 @@ class Changes:
     confidences: Floats
     curve: Floats
     curve_step: int
-    sources: Indices | None = None
+    sources: Sources | None = None
 
     @property
     def times(self) -> Floats:

@@ -12,13 +12,22 @@ from vampbic.base.arrays import Frames, Samples
 from vampbic.base.streams import RATE, FrameGrid, Stream, StreamSpec
 from vampbic.features import cepstra, chroma, plp
 from vampbic.features.activity import Activity
+from vampbic.features.network import Network
+from vampbic.features.spectra import Spectrogram, Transform
 
 
 class Extractor(Protocol):
     """Computes one stream. It is made from its `StreamSpec`, and used for one recording."""
 
-    def push(self, samples: Samples) -> None:
-        """Take the next samples (channels, time), at 16 kHz. It may be called no times at all."""
+    @property
+    def transform(self) -> Transform | None:
+        """Which power spectra it reads, or None if it reads samples."""
+
+    def push(self, data: np.ndarray, /) -> None:
+        """Take the next spectra (time, bins), or samples (channels, time) at 16 kHz.
+
+        They are never empty, and there may be none at all.
+        """
 
     def finish(self) -> Frames:
         """Called once, after the last samples. Gives a frame for each whole hop."""
@@ -31,6 +40,7 @@ EXTRACTORS: dict[str, Callable[[StreamSpec], Extractor]] = {
     "plp": plp.plp,
     "rasta-plp": plp.rasta_plp,
     "chroma": chroma.chroma,
+    "network": Network,
     "activity": Activity,
 }
 
@@ -55,9 +65,7 @@ def extract(
     """
     extractors = {spec: EXTRACTORS[spec.features](spec) for spec in set(specs)}
     signal = Signal(blocks, channel)
-    for samples in signal:
-        for extractor in extractors.values():
-            extractor.push(samples)
+    _feed(list(extractors.values()), signal)
     duration = min(max(signal.stop, signal.duration - padding), signal.duration)
     streams = {}
     for spec, extractor in extractors.items():
@@ -65,6 +73,20 @@ def extract(
         stream = Stream(frames, FrameGrid(signal.start, spec.hop_samples / RATE))
         streams[spec] = _padded(stream, duration) if spec.padded else stream
     return Recording(streams, duration, signal.first_rate)
+
+
+def _feed(extractors: list[Extractor], signal: Iterable[Samples]) -> None:
+    """Each transform is computed once, for all the extractors that read it."""
+    spectrograms = {e.transform: Spectrogram(e.transform) for e in extractors if e.transform}
+
+    def hand_out(data: Mapping[Transform | None, np.ndarray]) -> None:
+        for extractor in extractors:
+            if (own := data.get(extractor.transform)) is not None and own.size:
+                extractor.push(own)
+
+    for samples in signal:
+        hand_out({None: samples} | {key: each.push(samples) for key, each in spectrograms.items()})
+    hand_out({key: each.finish() for key, each in spectrograms.items()})
 
 
 def _with_derivatives(frames: Frames, order: int) -> Frames:

@@ -48,6 +48,8 @@ class Activity:
     speakers the probability that they are heard alone. Speakers' numbers mean nothing outside
     their window."""
 
+    transform = None
+
     def __init__(self, spec: StreamSpec) -> None:
         self.session, self.hop = _session(model_file(spec.model)), spec.hop_samples
         self.span = round(WINDOW / spec.hop)  # In frames, as is the stride.

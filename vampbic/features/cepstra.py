@@ -6,7 +6,7 @@ import numpy as np
 
 from vampbic.base.arrays import Frames
 from vampbic.base.streams import RATE, StreamSpec
-from vampbic.features.spectra import Spectra, algorithm, fft_size
+from vampbic.features.spectra import Described, Transform, algorithm
 
 BANDS = 40
 LOWEST, HIGHEST = 50.0, RATE / 2
@@ -14,22 +14,23 @@ RANGE = {"sampleRate": float(RATE), "lowFrequencyBound": LOWEST, "highFrequencyB
 BLUR = 350.0  # Hz on either side: about the widest spacing of a voice's harmonics.
 
 
-def mfcc(spec: StreamSpec) -> Spectra:
+def mfcc(spec: StreamSpec) -> Described:
     """c1 onwards, after the energy if that is wanted."""
-    cepstra = _cepstra(fft_size(spec) // 2 + 1, spec.coefficients + 1)
+    cepstra = _cepstra(Transform.hamming(spec).bins, spec.coefficients + 1)
 
     def describe(shape: Frames, level: Frames) -> Frames:
         return with_energy(spec, cepstra(shape)[:, 1:], level)
 
-    return Spectra(np.hamming, spec, describe)
+    return Described(Transform.hamming(spec), describe)
 
 
-def voice(spec: StreamSpec) -> Spectra:
+def voice(spec: StreamSpec) -> Described:
     """The level, then c0 onwards of a spectrum whose harmonics are blurred into its envelope.
 
     Plain cepstra tell a singer's notes apart more than they tell singers apart.
     """
-    bins = np.fft.rfftfreq(fft_size(spec), 1 / RATE)
+    transform = Transform(np.hanning, spec.frame_samples, spec.hop_samples)
+    bins = np.fft.rfftfreq(transform.size, 1 / RATE)
     blur = np.maximum(0, 1 - np.abs(bins[:, None] - bins[::2]) / BLUR)
     blur = (blur / blur.sum(axis=0)).astype(np.float32)
     cepstra = _cepstra(blur.shape[1], spec.coefficients)
@@ -39,19 +40,19 @@ def voice(spec: StreamSpec) -> Spectra:
         frames[:, 1:2] += 2 * BANDS**0.5 * level  # What c0 would be without the normalisation.
         return frames
 
-    return Spectra(np.hanning, spec, describe)
+    return Described(transform, describe)
 
 
-def mel(spec: StreamSpec) -> Spectra:
+def mel(spec: StreamSpec) -> Described:
     """Mel band levels in dB."""
-    bins = fft_size(spec) // 2 + 1
+    bins = Transform.hamming(spec).bins
     bands = algorithm("MelBands", inputSize=bins, numberBands=spec.coefficients, **RANGE)
 
     def describe(shape: Frames, level: Frames) -> Frames:
         levels = 10 * np.log10([bands(row) for row in np.sqrt(shape)]) + level
         return with_energy(spec, levels, level)
 
-    return Spectra(np.hamming, spec, describe)
+    return Described(Transform.hamming(spec), describe)
 
 
 def with_energy(spec: StreamSpec, frames: Frames, level: Frames) -> Frames:

@@ -7,12 +7,12 @@ import numpy as np
 from vampbic.base.arrays import Frames
 from vampbic.base.streams import RATE, StreamSpec
 from vampbic.features.cepstra import with_energy
-from vampbic.features.spectra import Spectra, algorithm
+from vampbic.features.spectra import Described, Transform, algorithm
 
 SHORTEST_WINDOW = 0.064  # Less can't tell semitones apart.
 
 
-def chroma(spec: StreamSpec) -> Spectra:
+def chroma(spec: StreamSpec) -> Described:
     peaks = algorithm(
         "SpectralPeaks",
         sampleRate=float(RATE),
@@ -26,4 +26,6 @@ def chroma(spec: StreamSpec) -> Spectra:
         classes = np.array([profile(*peaks(row)) for row in np.sqrt(shape)])
         return with_energy(spec, classes, level)
 
-    return Spectra(np.hamming, replace(spec, frame=max(spec.frame, SHORTEST_WINDOW)), describe)
+    return Described(
+        Transform.hamming(replace(spec, frame=max(spec.frame, SHORTEST_WINDOW))), describe
+    )

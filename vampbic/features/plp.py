@@ -5,7 +5,7 @@ import numpy as np
 from vampbic.base.arrays import Floats, Frames
 from vampbic.base.streams import RATE, StreamSpec
 from vampbic.features.cepstra import with_energy
-from vampbic.features.spectra import Spectra, algorithm, fft_size
+from vampbic.features.spectra import Described, Transform, algorithm
 
 RASTA = {
     "numerator": np.array([0.2, 0.1, 0, -0.1, -0.2], np.float32),
@@ -14,11 +14,11 @@ RASTA = {
 BATCH = 4096
 
 
-def plp(spec: StreamSpec, rasta: bool = False) -> Spectra:
+def plp(spec: StreamSpec, rasta: bool = False) -> Described:
     count = max(21, spec.coefficients + 2)  # A band a Bark, or enough for the model's order.
     bands = algorithm(
         "TriangularBarkBands",
-        inputSize=fft_size(spec) // 2 + 1,
+        inputSize=Transform.hamming(spec).bins,
         numberBands=count,
         sampleRate=float(RATE),
         highFrequencyBound=RATE / 2,
@@ -36,10 +36,10 @@ def plp(spec: StreamSpec, rasta: bool = False) -> Spectra:
         cepstra = [all_pole_cepstra(_loudness(batch), spec.coefficients) for batch in batches]
         return with_energy(spec, np.concatenate(cepstra, dtype=np.float32), frames[:, :1])
 
-    return Spectra(np.hamming, spec, describe, conclude)
+    return Described(Transform.hamming(spec), describe, conclude)
 
 
-def rasta_plp(spec: StreamSpec) -> Spectra:
+def rasta_plp(spec: StreamSpec) -> Described:
     return plp(spec, rasta=True)
 
 

@@ -1,6 +1,7 @@
 """Samples cut into frames and turned into power spectra, for Essentia's algorithms to describe."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import essentia
@@ -27,51 +28,82 @@ def algorithm(name: str, **parameters: object) -> Callable[..., Any]:
     return compute
 
 
-def fft_size(spec: StreamSpec) -> int:
-    return max(512, 1 << (spec.frame_samples - 1).bit_length())
+@dataclass(frozen=True)
+class Transform:
+    """A short-time Fourier transform, in samples. Extractors that ask for the same one share it."""
+
+    taper: Callable[[int], np.ndarray]
+    frame: int
+    hop: int
+    least_size: int = 0
+
+    @classmethod
+    def hamming(cls, spec: StreamSpec) -> "Transform":
+        """The papers', padded to a power of two."""
+        size = max(512, 1 << (spec.frame_samples - 1).bit_length())
+        return cls(np.hamming, spec.frame_samples, spec.hop_samples, size)
+
+    @property
+    def size(self) -> int:
+        return max(self.frame, self.least_size)
+
+    @property
+    def bins(self) -> int:
+        return self.size // 2 + 1
 
 
-class Spectra:
-    """An extractor whose frame i, centred on (i + ½)·hop, is `describe(shape, level)`.
+class Spectrogram:
+    """Power spectra, of which number i is centred on (i + ½)·hop.
 
-    `level` is the frame's power in dB, and `shape` its power spectrum divided by that, so gain
-    changes nothing else. Channels add as powers, which can't cancel.
+    Channels add as powers, which can't cancel.
     """
 
-    def __init__(
-        self,
-        taper: Callable[[int], np.ndarray],
-        spec: StreamSpec,
-        describe: Callable[[Frames, Frames], Frames],
-        conclude: Callable[[Frames], Frames] = lambda frames: frames,
-    ) -> None:
-        self.taper, self.size = taper(spec.frame_samples).astype(np.float32), fft_size(spec)
-        self.describe, self.conclude = describe, conclude
-        self.framer = Framer(spec.frame_samples, spec.hop_samples)
-        self.overhang = (spec.frame_samples - spec.hop_samples) // 2
+    def __init__(self, transform: Transform) -> None:
+        self.taper, self.size = transform.taper(transform.frame).astype(np.float32), transform.size
+        self.framer = Framer(transform.frame, transform.hop)
+        self.overhang = (transform.frame - transform.hop) // 2
         self.last: Samples | None = None
-        self.parts: list[Frames] = []
 
-    def push(self, samples: Samples) -> None:
+    def push(self, samples: Samples) -> Frames:
+        """The spectra that these samples complete."""
         if self.last is None:  # The first frame overhangs the start, where zeros would click.
             self.framer.push(samples[:, :1].repeat(self.overhang, axis=1))
         self.last = samples[:, -1:]
         windows = self.framer.push(samples)
-        if windows.size:
-            power = self._power(windows)
-            total = power.sum(axis=1, keepdims=True) + np.float32(10 ** (NO_LEVEL / 10))
-            self.parts.append(self.describe(power / total + FLOOR, 10 * np.log10(total)))
-
-    def finish(self) -> Frames:
-        if self.last is not None:
-            self.push(self.last.repeat(self.overhang, axis=1))
-        parts, self.parts = self.parts, []
-        return self.conclude(np.concatenate(parts)) if parts else np.zeros((0, 1), np.float32)
-
-    def _power(self, windows: np.ndarray) -> Frames:
         padded = np.zeros((*windows.shape[:2], self.size), np.float32)
         tapered = padded[..., : len(self.taper)]
         np.subtract(windows, windows.mean(axis=2, keepdims=True), out=tapered)  # A DC offset.
         tapered *= self.taper
         spectrum = np.fft.rfft(padded, norm="forward")
         return np.asarray((spectrum.real**2 + spectrum.imag**2).mean(axis=0))
+
+    def finish(self) -> Frames:
+        """The spectra that overhang the end."""
+        if self.last is None:
+            return np.zeros((0, self.size // 2 + 1), np.float32)
+        return self.push(self.last.repeat(self.overhang, axis=1))
+
+
+class Described:
+    """An extractor whose frames are `describe(shape, level)`, and at the end `conclude` of them.
+
+    `level` is a frame's power in dB, and `shape` its power spectrum divided by that, so gain
+    changes nothing else.
+    """
+
+    def __init__(
+        self,
+        transform: Transform,
+        describe: Callable[[Frames, Frames], Frames],
+        conclude: Callable[[Frames], Frames] = lambda frames: frames,
+    ) -> None:
+        self.transform, self.describe, self.conclude = transform, describe, conclude
+        self.parts: list[Frames] = []
+
+    def push(self, power: Frames) -> None:
+        total = power.sum(axis=1, keepdims=True) + np.float32(10 ** (NO_LEVEL / 10))
+        self.parts.append(self.describe(power / total + FLOOR, 10 * np.log10(total)))
+
+    def finish(self) -> Frames:
+        parts, self.parts = self.parts, []
+        return self.conclude(np.concatenate(parts)) if parts else np.zeros((0, 1), np.float32)

@@ -6,7 +6,8 @@ from vampbic.base.streams import StreamSpec
 from vampbic.methods.method import Method, Reads
 from vampbic.methods.parameters import Parameter
 
-VOICE = StreamSpec("voice", coefficients=20, padded=True)
+VOICE = StreamSpec("voice", coefficients=20, frame=0.04, padded=True)
+NETWORK = StreamSpec("network", hop=0.1, padded=True)
 ACTIVITY = StreamSpec("activity", padded=True)
 
 _CONTROLS = (
@@ -35,7 +36,7 @@ AUTO = Method(
     "Finds where the speaker, the singer or the music changes. Start with this one.",
     "auto.method.Auto",
     _CONTROLS,
-    (Reads(VOICE),),
+    (Reads(VOICE), Reads(NETWORK)),
 )
 CONVERSATION = Method(
     "conversation",

@@ -31,6 +31,14 @@ HEARING = (
         in_plugin=False,
     ),
 )
+GROUPING = Parameter(
+    "by",
+    "source",
+    "Whether a segment is one source, or one kind of sound.",
+    choices=("source", "kind"),
+    stage="labels",
+    title="One segment for each",
+)
 
 
 class Reads(NamedTuple):
@@ -60,7 +68,7 @@ class Method:
     @property
     def parameters(self) -> tuple[Parameter, ...]:
         of_streams = (replace(p, stage="features") for each in self.reads for p in each.parameters)
-        return (*self.own_parameters, *of_streams, *HEARING)
+        return (*self.own_parameters, *of_streams, *HEARING, GROUPING)
 
     @property
     def installed(self) -> bool:

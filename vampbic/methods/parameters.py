@@ -7,7 +7,7 @@ from typing import Any, Literal
 from vampbic.errors import SettingsError
 from vampbic.segmentation import Value
 
-Stage = Literal["settings", "audio", "features", "core"]
+Stage = Literal["settings", "audio", "features", "core", "labels"]
 _SWITCH = dict.fromkeys(("yes", "true", "1"), True) | dict.fromkeys(("no", "false", "0"), False)
 
 

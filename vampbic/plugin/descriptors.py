@@ -39,7 +39,13 @@ class Output(NamedTuple):
 
 
 OUTPUTS = (
-    Output("segments", "A region for each segment, labelled by its source.", 1, True, 0.0),
+    Output(
+        "segments",
+        "A region for each segment, labelled with who or what is sounding.",
+        1,
+        True,
+        0.0,
+    ),
     Output("boundaries", "An instant at each change.", 0, False, 0.0),
     Output("change", "How much the sound changes.", 1, False, CURVE_RATE),
 )

@@ -12,7 +12,7 @@ from vampbic.base.streams import Stream
 from vampbic.core.auto.method import Conversation
 from vampbic.features import extract
 from vampbic.features.models import model_file
-from vampbic.methods.automatic import ACTIVITY, VOICE
+from vampbic.methods.automatic import ACTIVITY, NETWORK, VOICE
 
 
 @pytest.fixture(scope="module")
@@ -42,11 +42,12 @@ def test_singing_is_left_to_bic(model):
 def test_the_models_evidence_places_quick_turns():
     english, italian = speech()[: 6 * RATE], speech()[8 * RATE : 14 * RATE]
     turns = np.stack([english.reshape(5, -1), italian.reshape(5, -1)], axis=1).ravel()
-    voice = extract(array_blocks(turns, RATE), [VOICE]).streams[VOICE]
+    streams = extract(array_blocks(turns, RATE), [VOICE, NETWORK]).streams
+    voice = streams[VOICE]
     speakers = np.eye(3, dtype=np.float32)[np.arange(len(voice)) // 60 % 2]
     windows = np.hstack([np.insert(speakers, 0, number, axis=1) for number in range(4)])
     method = Conversation(sensitivity=0.5, shortest=0.5, sources=0)
-    found = method.find_changes(voice, Stream(windows, voice.grid))
+    found = method.find_changes(voice, streams[NETWORK], Stream(windows, voice.grid))
     assert found.times == pytest.approx(1.2 * np.arange(1, 10), abs=0.4)
 
 
@@ -63,6 +64,7 @@ def test_next_to_nothing_is_one_segment(model, sound):
     assert len(segment(sound)) == 1
 
 
+@pytest.mark.slow
 def test_offline_with_no_copy_it_says_what_to_do(tmp_path):
     offline = os.environ | {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
     done = run("segment", SPEAKERS, "-m", "conversation", env=offline)
@@ -75,6 +77,7 @@ def test_a_file_that_is_no_model_is_named():
         vampbic.segment(SPEAKERS, method="conversation", model=SPEAKERS)
 
 
+@pytest.mark.slow
 def test_without_the_extra_auto_works_and_conversation_says_how_to_get_it():
     code = """
 import sys, vampbic

@@ -7,16 +7,19 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 from scipy.stats import multivariate_normal
 
-from vampbic.base.streams import FrameGrid
+from vampbic.base.streams import FrameGrid, Stream
 from vampbic.core.auto import loudness, source_models
-from vampbic.core.auto.clustering import Clustering
-from vampbic.core.auto.linking import KnownSources, reduced
-from vampbic.core.auto.neighbours import nearest
-from vampbic.core.auto.scene import Scene
+from vampbic.core.auto.evidence.neighbours import nearest
+from vampbic.core.auto.linking import Signature, link, reduced
+from vampbic.core.auto.method import EVIDENCE
+from vampbic.core.auto.repeats import originals
+from vampbic.core.auto.scene_analysis import SceneAnalysis
+from vampbic.core.auto.sound import Sound
 from vampbic.core.auto.tuning import TUNING
 from vampbic.core.auto.turns import Turns
 from vampbic.core.runs import run_starts
 from vampbic.core.stats import gaussian
+from vampbic.segmentation import KINDS
 
 GRID = FrameGrid(0, 0.02)
 MEANS = np.random.default_rng(0).normal(size=(6, 8))
@@ -47,8 +50,18 @@ def test_neighbours_are_those_of_a_full_search(seed, count, k):
 @pytest.mark.parametrize("count", [1, 2, 4])
 def test_clustering_recovers_the_sources(count):
     truth = (np.arange(12) % count).repeat(250)
-    scene = Scene(np.arange(3000), frames_of(truth), np.zeros(3000), GRID, TUNING)
-    assert same_groups(Clustering(scene, [], strictness=1).labels(), truth[::5])
+    logits = np.tile([9.0, 0, 0, 0, 0], (600, 1))
+    network = Stream(np.hstack([frames_of(truth[::5], seed=1), logits]), GRID.coarsened(5))
+    sound = Sound(GRID, frames_of(truth), np.zeros(3000), np.zeros(3000, bool), network)
+    found = SceneAnalysis(sound, EVIDENCE, TUNING, strictness=1, fewest=1, most=99)(np.arange(3000))
+    assert same_groups(found.labels[::5], truth[::5])
+
+
+def test_a_copy_is_traced_to_its_first_occurrence():
+    fresh = frames_of(np.zeros(900, int))
+    first = originals(np.vstack([fresh[:600], fresh[100:400], fresh[600:], fresh[100:400]]))
+    assert first[660:840].tolist() == first[1260:1440].tolist() == list(range(160, 340))
+    assert first[:600].tolist() + first[900:1200].tolist() == [*range(600), *range(900, 1200)]
 
 
 def test_a_held_out_score_comes_from_a_model_of_the_other_frames():
@@ -60,13 +73,23 @@ def test_a_held_out_score_comes_from_a_model_of_the_other_frames():
     assert scores[0, 0] - 20 * np.log(2 * np.pi) == pytest.approx(density.logpdf(frames[:5]).sum())
 
 
+def signature(sources, seed, kind="solo"):
+    frames = frames_of(np.resize(sources, 1000), seed)
+    kinds = np.eye(len(KINDS))[[KINDS.index(kind)] * 200]
+    return Signature.of(source_models.block_statistics(frames, 5), frames[::5].astype(float), kinds)
+
+
 def test_a_source_keeps_its_number_from_scene_to_scene():
-    whole = source_models.block_statistics(frames_of(np.arange(600) % 4), 600)[0]
-    known, numbers = KnownSources(whole, TUNING), []
-    for seed, cast in enumerate(([0, 1], [2, 0], [1, 3, 2])):
-        blocks = source_models.block_statistics(frames_of(np.repeat(cast, 1000), seed), 5)
-        numbers.append(known.identify(blocks, np.arange(len(cast)).repeat(200)).tolist())
-    assert numbers == [[0, 1], [2, 0], [1, 3, 2]]
+    casts = ([0, 1], [2, 0], [1, 3, 2])
+    scenes = [[signature(source, seed) for source in cast] for seed, cast in enumerate(casts)]
+    assert link(scenes, TUNING).tolist() == [0, 1, 2, 0, 1, 3, 2]
+
+
+@pytest.mark.parametrize(("kind", "sources"), [("music", 1), ("solo", 2)])
+@pytest.mark.parametrize("order", [1, -1])
+def test_music_that_one_scene_keeps_whole_is_not_cut_in_the_next(kind, sources, order):
+    scenes = [[signature(0, 0, kind)], [signature(0, 1, kind), signature(0, 2, kind)]]
+    assert len(set(link(scenes[::order], TUNING))) == sources
 
 
 def test_too_many_sources_lose_the_most_alike():
@@ -80,12 +103,12 @@ def turns_of(truth, labels):
     stats = gaussian.pooled(source_models.block_statistics(frames, 1), truth)
     models = gaussian.models(stats, TUNING.ridge)
     penalties = np.full(len(truth), 50.0)
-    return Turns(frames, labels, np.arange(count), models, {}, penalties, GRID, TUNING)
+    return Turns(frames, labels, np.arange(count), models, {}, penalties, GRID)
 
 
 def test_a_boundary_moves_to_the_change():
     turns = turns_of(np.repeat([0, 1], [213, 187]), np.repeat([0, 1], [170, 230]))
-    turns.refine()
+    turns.refine(reach=50)
     assert run_starts(turns.labels)[1] == pytest.approx(213, abs=1)
 
 
@@ -104,7 +127,7 @@ def test_short_turns_go_and_long_ones_stay(runs, shortest):
 def test_silences_are_the_long_quiet_stretches_whatever_the_gain():
     level = np.repeat([-20.0, -70, -20, -70, -25, -70, -20], [200, 99, 200, 80, 2, 80, 200])
     for gain in (0, -60):
-        relative = loudness.relative_level(level + gain, GRID, TUNING)
+        relative = loudness.relative_level(level + gain, level < -60, GRID, TUNING)
         assert relative == pytest.approx(level + 20)
         assert np.flatnonzero(loudness.silences(relative, 25, GRID, TUNING)).tolist() == [
             *range(499, 661)

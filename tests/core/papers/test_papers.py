@@ -30,7 +30,7 @@ def test_each_method_finds_known_changes(method, published):
     sound = coloured(0, (0, 7), (1, 6.5), (0, 8))
     result = vampbic.segment(sound, sample_rate=RATE, method=method, as_published=published)
     assert result.boundaries == pytest.approx([7, 13.5], abs=0.11)
-    assert [part.label for part in result] == ["A", "B", "A"]
+    assert result[0].label == result[2].label != result[1].label
     peak = result.curve.times[np.argmax(result.curve.values)]
     assert min(abs(peak - 7), abs(peak - 13.5)) < 0.6
 

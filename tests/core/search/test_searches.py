@@ -18,11 +18,15 @@ def sums_of(x, block):
 
 @given(st.integers(0, 999), st.floats(0, 25), st.integers(1, 3), st.integers(6, 12))
 def test_no_partition_is_better(seed, price, shortest, longest):
-    x = gaussian_frames(seed, [23, 31, 34], 2)
+    x, vectors = (
+        gaussian_frames(seed, [23, 31, 34], 2),
+        np.random.default_rng(seed).normal(0, 3, (11, 3)),
+    )
     cost = {
         (a, b): 4
         * (b - a)
         * np.linalg.slogdet(np.cov(x[8 * a : 8 * b].T, bias=True) + 0.01 * np.eye(2))[1]
+        - np.linalg.norm(vectors[a:b].sum(axis=0))
         for a, b in combinations(range(12), 2)
         if shortest <= b - a <= longest
     }
@@ -31,7 +35,9 @@ def test_no_partition_is_better(seed, price, shortest, longest):
         return sum(cost.get(piece, np.inf) + price for piece in pairwise(edges))
 
     best = min(total((0, *cuts, 11)) for n in range(11) for cuts in combinations(range(1, 11), n))
-    found = optimal_partition(sums_of(x, 8), price, shortest, longest, 0.01)
+    found = optimal_partition(
+        sums_of(x, 8), gaussian.running(vectors), price, shortest, longest, 0.01
+    )
     assert total(found) == pytest.approx(best)
 
 
@@ -40,7 +46,9 @@ def test_no_partition_is_better(seed, price, shortest, longest):
 def test_ruptures_finds_the_same_partition(seed):
     x = gaussian_frames(seed, [150, 90, 210, 120, 130], 3)
     theirs = ruptures.Pelt("normal", min_size=30, jump=10).fit(x.astype(float)).predict(pen=60)
-    assert (10 * optimal_partition(sums_of(x, 10), 30.0, 3, 70, 1e-6)[1:]).tolist() == theirs
+    assert (
+        10 * optimal_partition(sums_of(x, 10), np.zeros((71, 0)), 30.0, 3, 70, 1e-6)[1:]
+    ).tolist() == theirs
 
 
 @given(st.integers(0, 999))

@@ -54,4 +54,5 @@ def _segment(row: Row, columns: Columns, separator: str) -> Segment:
             f"if that is a duration or a value, {ASK_FOR_HEADER}"
         )
     label = text(columns.label) or text(columns.other_text)
-    return Segment(start, end, label, seconds(row.cell(columns.confidence)))
+    confidence, kind = seconds(row.cell(columns.confidence)), row.cell(columns.kind) or None
+    return Segment(start, end, label, confidence, kind)

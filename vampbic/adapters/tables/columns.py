@@ -16,6 +16,7 @@ class Columns:
     end: int | None = None
     duration: int | None = None
     confidence: int | None = None
+    kind: int | None = None
     label: tuple[int, ...] = ()
     other_text: tuple[int, ...] = ()
     units: Mapping[int, float] = field(default_factory=dict)

@@ -23,10 +23,14 @@ def guess_columns(rows: list[Row], delimiter: str, has_quotes: bool) -> Columns:
     if width > 3 and times_in(rows, 1) and times_in(rows, 2):
         return _three_numbers(rows)
     if width == 2 and len(rows) > 1 and not re.fullmatch(r"-?\d+[.,]\d{6}", rows[0].cell(1)):
-        pairs = _pairs(rows)
-        if pairs and min(second for _, second in pairs) > pairs[-1][0] + ROUNDING:
-            raise _unsettled(rows, "an end, or a value such as a tempo")
+        check_bare_pairs(rows)
     return Columns(end=1, label=_from(2, rows))
+
+
+def check_bare_pairs(rows: list[Row]) -> None:
+    """Two numbers with no label are a region only if the regions don't overlap."""
+    if _overlap(_pairs(rows)):
+        raise _unsettled(rows, "an end, or a value such as a tempo")
 
 
 def check_commas(rows: list[Row], columns: Columns, header: Row | None, delimiter: str) -> None:
@@ -56,7 +60,9 @@ def _check_first_column(rows: list[Row]) -> None:
     """Whole numbers there may count rows or samples instead of seconds."""
     if not all(row.cell(0).isdigit() for row in rows):
         return
-    if all(":" in row.cell(1) and seconds(row.cell(1)) is not None for row in rows):
+    counting = [row.cell(0) for row in rows] == [str(n + 1) for n in range(len(rows))]
+    clocks = (row.cells[1:] if counting else row.cells[1:2] for row in rows)
+    if all(any(":" in cell and seconds(cell) is not None for cell in cells) for cells in clocks):
         raise LabelError(
             f"line {rows[0].line}: does the first column number the rows? "
             "Add a header row such as index,start,end,label"
@@ -64,7 +70,7 @@ def _check_first_column(rows: list[Row]) -> None:
     starts = sorted(set(times_in(rows, 0) or []))
     if (
         len(starts) > 1
-        and starts[-1] > 24 * 3600
+        and starts[-1] > 12 * 3600
         and median(b - a for a, b in pairwise(starts)) > 3600
     ):
         raise LabelError(

@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from statistics import median
 
 from vampbic.adapters.tables.columns import ASK_FOR_HEADER, Columns
 from vampbic.adapters.tables.rows import Row, times_in
@@ -10,7 +11,7 @@ from vampbic.errors import LabelError
 
 # A heading takes the first role that has one of its words.
 ROLES = {
-    "ignored": "file filename path view channel selection date id index",
+    "ignored": "file filename path view channel selection date",
     "value": "value bpm tempo freq frequency hz pitch level height db power score amplitude",
     "duration": "duration length dur delta",
     "end": "end stop offset to until finish out tmax endtime ende fin",
@@ -20,6 +21,7 @@ ROLES = {
     "label": "label labels text speaker who singer name source title annotation",
 }
 BEST_LABELS = (["label"], ["labels"], ["speaker"], ["speaker", "id"])
+OUR_HEADER = ["start", "end", "label", "confidence", "kind"]
 LONGEST_HEADING = 3  # Words. More make a sentence.
 
 
@@ -42,6 +44,7 @@ def split_header(rows: list[Row]) -> tuple[Row | None, list[Row]]:
 def named_columns(header: Row, rows: list[Row]) -> Columns:
     """The named columns. Text under any other heading is a label too."""
     roles = _roles(header)
+    _check_whisper(header, rows)
     start, end, duration = roles["start"], roles.get("end"), roles.get("duration")
     unnamed = [n for n in range(len(header.cells)) if n not in roles.values()]
     unknown = [n for n in unnamed if _role(header.cell(n)) is None]
@@ -54,15 +57,18 @@ def named_columns(header: Row, rows: list[Row]) -> Columns:
         label = [roles["label"], *beyond]  # A delimiter in a label mustn't cut it short.
     else:  # Failing text, numbers such as those of clusters.
         label, texts = texts + beyond or [n for n in unknown if n > start and n != end][:1], []
+    # Only our own table's last column is a kind of sound. In another it may be the label.
+    kind = texts.pop() if header.cells == OUR_HEADER and texts else None
     units = {n: _unit(header, n) for n in (start, end, duration) if n is not None}
-    return Columns(start, end, duration, roles.get("confidence"), (*label,), (*texts,), units)
+    return Columns(start, end, duration, roles.get("confidence"), kind, (*label,), (*texts,), units)
 
 
 def without_repeated_views(header: Row, rows: list[Row]) -> list[Row]:
     """Raven lists a selection once for each view of the sound."""
     if header.cells[:2] != ["Selection", "View"]:
         return rows
-    return list({row.cell(0): row for row in rows}.values())
+    fullest_last = sorted(rows, key=lambda row: sum(map(bool, row.cells)))
+    return list({row.cell(0): row for row in fullest_last}.values())
 
 
 def unread_text(header: Row | None, rows: list[Row], columns: Columns) -> tuple[str, ...]:
@@ -80,12 +86,14 @@ def _is_comment(row: Row) -> bool:
     """Not a header behind a #, nor a spreadsheet's #VALUE! or a label such as #1 beside times."""
     if not row.cells[0].startswith("#") or len(_roles(row)) > 1:
         return False
+    if sum(seconds(cell) is not None for cell in row.cells) > 1 and row.cells[0][1:2] != " ":
+        return False
     return not re.match(r"#[A-Z/0]+[!?]$|#N/A$|##+$|#\d+$", row.cells[0]) or len(row.cells) == 1
 
 
 def _is_data(row: Row) -> bool:
     times = [seconds(cell) is not None for cell in row.cells]
-    clock = re.match(r"\W{0,2}\w{1,2}:\d\d\b", row.cells[0])
+    clock = re.match(r"\W{0,2}\w{1,2}:\d\d\b|\d+[.,]\d+\s+\d", row.cells[0])
     return any(times[:2]) or sum(times) > 1 or bool(clock)
 
 
@@ -129,6 +137,18 @@ def _counts_samples(heading: str) -> bool:
 
 def _has_text(rows: list[Row], column: int) -> bool:
     return any(row.cell(column) and seconds(row.cell(column)) is None for row in rows)
+
+
+def _check_whisper(header: Row, rows: list[Row]) -> None:
+    """Whisper's tables count milliseconds, under headings that don't say so."""
+    whole = all(row.cell(0).isdigit() and row.cell(1).isdigit() for row in rows)
+    if header.cells != ["start", "end", "text"] or not whole:
+        return
+    if median(int(row.cell(1)) - int(row.cell(0)) for row in rows) >= 500:
+        raise LabelError(
+            f"line {header.line}: are these seconds or milliseconds? "
+            "Use the header start_s,end_s,text or start_ms,end_ms,text"
+        )
 
 
 def _check_ends(header: Row, rows: list[Row], start: int) -> None:

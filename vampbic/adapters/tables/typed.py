@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from vampbic.adapters.tables.columns import ASK_FOR_HEADER
+from vampbic.adapters.tables.guessing import check_bare_pairs
 from vampbic.adapters.tables.headings import split_header
 from vampbic.adapters.tables.rows import SAMPLE_LINES, Row
 from vampbic.adapters.times import required, seconds
@@ -15,7 +16,7 @@ _AFTER_TIME = r"[\])]?(?=$|[\s,;|–—]|-(?!\d)|:(?!\d)|\.\s)"
 _LINE = re.compile(
     rf"""(?:[-*•]\s+|\d+[.)]\s+(?=[\[(]?\d+:\d\d))?  # A bullet, or the item's number.
     [\[(]?(?P<start>-?{_TIME})
-    (?:(?P<link>\s*(?:-->|->|[-–—]|to)\s*|\ +)(?P<end>-?{_TIME}))?
+    (?:[\])]?(?P<link>\s*(?:-->|->|[–—]|-\s|to)\s*|-|\ +)[\[(]?(?P<end>-?{_TIME}))?
     {_AFTER_TIME}(?P<label>.*)""",
     re.VERBOSE,
 )
@@ -38,6 +39,7 @@ def read_list(text: str) -> Iterator[Segment]:
             matches[number] = match
         elif line and not line.startswith("#") and (matches or re.search(r"\w:\d\d\b", line)):
             raise LabelError(f"line {number}: it doesn't start with a time, such as 75.5 or 1:15.5")
+    _check_list(matches)
     all_have_ends = all(match["end"] for match in matches.values())
     for number, match in matches.items():
         start = required(match["start"], number)
@@ -51,6 +53,16 @@ def read_list(text: str) -> Iterator[Segment]:
                 f"if that is a duration or a value, {ASK_FOR_HEADER}"
             )
         yield Segment(start, end, re.sub(r"^(?:[,;:.]|\s*[-–—|]\s|[-–—])", "", label).strip())
+
+
+def _check_list(matches: dict[int, re.Match[str]]) -> None:
+    if all(
+        re.match(r"\d+[.)]?\s.*\d:\d\d\W*$", match.string) and ":" not in match["start"]
+        for match in matches.values()
+    ):
+        raise LabelError(f"line {min(matches)}: each line must start with its time, not its number")
+    if not any(match["label"] or (match["link"] or "").strip() for match in matches.values()):
+        check_bare_pairs([Row(line, match.string.split()) for line, match in matches.items()])
 
 
 def _is_typed(line: str) -> bool:
@@ -71,9 +83,7 @@ def _has_end(match: re.Match[str], all_have_ends: bool, line: int) -> bool:
     """Whether a second number is the end, and not the beginning of a label such as `2 guests`."""
     if not match["end"]:
         return False
-    if ":" in match["end"]:
-        return True
-    if ":" in match["start"]:
+    if ":" in match["start"] and ":" not in match["end"]:
         return False
     if all_have_ends or match["link"].strip():
         return True

@@ -1,62 +1,98 @@
-"""Which sources of different scenes are one and the same."""
+"""Which clusters of different scenes are one and the same source."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from vampbic.base.arrays import Floats, Indices
-from vampbic.core.auto.source_models import equal_shares, fit, held_out_scores, separation
+from vampbic.core.auto.evidence.network import cosine_distances, directions
+from vampbic.core.auto.source_models import CELL, equal_shares, separation
 from vampbic.core.auto.tuning import Tuning
 from vampbic.core.runs import renumbered
 from vampbic.core.stats import gaussian
+from vampbic.segmentation import KINDS
+
+SAMPLE_CELLS = 60  # How many stand for a source, however long it sounds.
+CANDIDATES = 3  # Known sources that each cluster puts forward: the nearest by embedding.
 
 
-class KnownSources:
-    """The sources met so far, each kept as a sample of its cells."""
+class Signature(NamedTuple):
+    """A source's sample of MFCC statistics, and the sums of its blocks' embeddings and kinds."""
 
-    def __init__(self, whole: Floats, tuning: Tuning) -> None:
-        self.whole, self.tuning = whole, tuning
-        self.samples: list[Floats] = []
-        self.models: list[Floats] = []
+    cells: Floats
+    embedding: Floats
+    kinds: Floats
 
-    def identify(self, blocks: Floats, labels: Indices) -> Indices:
-        """The recording's number for each of a scene's clusters, registering those that are new."""
-        samples = []
-        for label in range(labels.max() + 1):
-            mine = blocks[labels == label]
-            samples.append(
-                self._thinned(
-                    gaussian.pooled(mine, equal_shares(mine[:, 0], self.tuning.cell_frames))
-                )
-            )
-        matches = self._matches(samples)
-        for label, sample in enumerate(samples):
-            number = matches.setdefault(label, len(self.samples))
-            earlier = self.samples[number : number + 1]
-            sample = self._thinned(np.vstack([*earlier, sample]))
-            self.samples[number : number + 1] = [sample]
-            self.models[number : number + 1] = fit(sample.sum(0)[None], self.whole, self.tuning)
-        return np.array([matches[label] for label in range(len(samples))])
+    @classmethod
+    def of(cls, blocks: Floats, embeddings: Floats, kinds: Floats) -> "Signature":
+        cells = gaussian.pooled(blocks, equal_shares(blocks[:, 0], CELL))
+        return cls(_thinned(cells), embeddings.sum(axis=0), kinds.sum(axis=0))
 
-    def _matches(self, samples: list[Floats]) -> dict[int, int]:
-        """One to one, closest first, among the two likeliest known sources for each."""
-        if not self.samples:
-            return {}
-        likelihoods = np.array([s.sum(axis=0) for s in samples]) @ np.transpose(self.models)
-        known = np.unique(np.argsort(-likelihoods)[:, :2])
-        groups = samples + [self.samples[number] for number in known]
-        labels = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
-        cells = np.vstack(groups)
-        apart = separation(cells, labels, held_out_scores(cells, labels, self.tuning), self.tuning)
-        apart = apart[: len(samples), len(samples) :]
-        matches = {}
-        while apart.min() < self.tuning.same_source:
-            new, old = divmod(int(apart.argmin()), len(known))
-            matches[new] = int(known[old])
-            apart[new], apart[:, old] = np.inf, np.inf
-        return matches
+    def joined(self, other: "Signature") -> "Signature":
+        cells = _thinned(np.vstack([self.cells, other.cells]))
+        return Signature(cells, self.embedding + other.embedding, self.kinds + other.kinds)
 
-    def _thinned(self, cells: Floats) -> Floats:
-        count = min(len(cells), self.tuning.sample_cells)
-        return np.asarray(cells[np.linspace(0, len(cells) - 1, count).astype(int)])
+    @property
+    def kind(self) -> str:
+        return KINDS[self.kinds.argmax()]
+
+
+def link(scenes: list[list[Signature]], tuning: Tuning) -> Indices:
+    """The source of each cluster, scene after scene.
+
+    A scene's voices are distinct, so each is matched with at most one earlier source. Music is
+    joined with all that it is like, so that a piece which one scene keeps whole isn't cut up in
+    the next.
+    """
+    known: dict[int, Signature] = {}  # By the number of its first cluster.
+    sources = np.arange(sum(map(len, scenes)))
+    first = 0
+    for clusters in scenes:
+        matches = _matches(clusters, known, tuning)
+        known |= dict(enumerate(clusters, first))
+        for cluster, earlier in matches:
+            kept, gone = sorted(sources[[first + cluster, earlier]])
+            if kept != gone:
+                sources[sources == gone] = kept
+                known[kept] = known[kept].joined(known.pop(gone))
+        first += len(clusters)
+    return renumbered(sources)
+
+
+def _matches(
+    clusters: list[Signature], known: dict[int, Signature], tuning: Tuning
+) -> list[tuple[int, int]]:
+    """Pairs of a cluster and a known source, the likeliest first."""
+    if not known:
+        return []
+    new, old = (
+        directions(np.array([s.embedding for s in side])) for side in (clusters, known.values())
+    )
+    nearest = np.unique(np.argsort(-new @ old.T)[:, :CANDIDATES])
+    numbers = np.array(list(known))[nearest]
+    distances = _distances([*clusters, *(known[number] for number in numbers)], tuning)
+    distances = distances[: len(clusters), len(clusters) :]
+    music = np.outer(
+        [each.kind == "music" for each in clusters], [known[n].kind == "music" for n in numbers]
+    )
+    matches = []
+    while distances.min() < tuning.linking_threshold:
+        row, column = divmod(int(distances.argmin()), len(numbers))
+        matches.append((row, int(numbers[column])))
+        taken = np.zeros_like(music)
+        taken[row] = taken[:, column] = True
+        distances[taken & ~(music & music[row, column])] = distances[row, column] = np.inf
+    return matches
+
+
+def _distances(signatures: list[Signature], tuning: Tuning) -> Floats:
+    """A heuristic, from the Gaussians and the embeddings. Speech matches only speech."""
+    cells, embeddings, _ = zip(*signatures, strict=True)
+    labels = np.repeat(np.arange(len(cells)), [len(each) for each in cells])
+    d_prime = separation(np.vstack(cells), labels, tuning).clip(0)
+    distances = d_prime * np.sqrt(cosine_distances(np.array(embeddings)))
+    spoken = np.array([each.kind == "speech" for each in signatures])
+    return np.where(spoken[:, None] == spoken, distances, np.inf)
 
 
 def reduced(stats: Floats, count: int, ridge: float) -> Indices:
@@ -72,3 +108,8 @@ def reduced(stats: Floats, count: int, ridge: float) -> Indices:
         fresh = gaussian.glr(stats[a, None], stats, ridge)
         losses[a] = losses[:, a] = np.where(losses[a] < np.inf, fresh, np.inf)
     return renumbered(groups)
+
+
+def _thinned(cells: Floats) -> Floats:
+    count = min(len(cells), SAMPLE_CELLS)
+    return np.asarray(cells[np.linspace(0, len(cells) - 1, count).astype(int)])

@@ -9,34 +9,40 @@ from vampbic.core.runs import long_runs, sliding, true_runs
 
 DIGITAL_ZERO = -200.0  # dB. Anything lower is no sound at all.
 LOUD_PERCENTILE = 90
+SHORTEST_SILENCE = 2.0  # Seconds.
+CLICK = 0.06  # Seconds of sound that don't end a silence.
+NETWORK_REACH = 1.0  # Seconds within which loud sound sways the network's verdict on faint sound.
 
 
-def relative_level(level: Floats, grid: FrameGrid, tuning: Tuning) -> Floats:
+def relative_level(level: Floats, is_noise: Mask, grid: FrameGrid, tuning: Tuning) -> Floats:
     """The level in dB against the usual loud level of its part of the recording.
 
     That is one value for the recording, except in long faint stretches that hold a source of
-    their own, such as a distant speaker.
+    their own, such as a distant speaker or soft music. `is_noise` is the network's verdict.
     """
     sounding = np.sort(level[level > DIGITAL_ZERO])
     if not len(sounding):
-        return level
-    long = grid.count(tuning.shortest_silence)
+        return np.maximum(level, DIGITAL_ZERO)
+    long, reach = grid.count(SHORTEST_SILENCE), grid.count(NETWORK_REACH)
     loudest = sounding[-grid.count(1.0) :][0]  # A second's worth, so not a mere knock.
     lulls = long_runs(level < loudest - tuning.pause_db, long)
     active = level[~lulls & (level > loudest - 2 * tuning.gate_db)]
-    relative = level - np.percentile(active, LOUD_PERCENTILE)
+    relative = np.maximum(level - np.percentile(active, LOUD_PERCENTILE), DIGITAL_ZERO)
     for start, stop in true_runs(relative < -tuning.gate_db / 2, long):
-        relative[start:stop] -= _own_loud_level(relative[start:stop], tuning)
+        inside = is_noise[start + reach : stop - reach]
+        is_source = len(inside) >= reach and inside.mean() < 0.5
+        relative[start:stop] -= _own_loud_level(relative[start:stop], is_source, tuning)
     return np.asarray(relative)
 
 
-def _own_loud_level(faint: Floats, tuning: Tuning) -> float:
-    """0 unless the stretch rises and falls, as a source does and room tone doesn't."""
-    audible = faint[faint > -2 * tuning.inaudible_db]
-    if 2 * len(audible) <= len(faint):
+def _own_loud_level(faint: Floats, is_source: bool, tuning: Tuning) -> float:
+    """0 unless the network hears a source, or the stretch rises and falls as room tone doesn't."""
+    sounding = faint[faint > -2 * tuning.inaudible_db]  # Not zeros, nor a decoder's rounding.
+    if 2 * len(sounding) <= len(faint):
         return 0.0
-    floor, middle, top = np.percentile(audible, [100 - LOUD_PERCENTILE, 50, LOUD_PERCENTILE])
-    return float(top) if middle > max(floor + tuning.gate_db / 2, -tuning.inaudible_db) else 0.0
+    floor, middle, top = np.percentile(sounding, [100 - LOUD_PERCENTILE, 50, LOUD_PERCENTILE])
+    is_lively = middle > floor + tuning.gate_db / 2
+    return float(top) if (is_source or is_lively) and middle > -tuning.inaudible_db else 0.0
 
 
 def silences(relative: Floats, shortest: int, grid: FrameGrid, tuning: Tuning) -> Mask:
@@ -45,8 +51,8 @@ def silences(relative: Floats, shortest: int, grid: FrameGrid, tuning: Tuning) -
     if quiet.all():
         return quiet
     for start, stop in true_runs(~quiet):
-        quiet[start:stop] = stop - start <= grid.count(tuning.longest_click)
-    long = max(grid.count(tuning.shortest_silence), shortest)
+        quiet[start:stop] = stop - start <= grid.count(CLICK)
+    long = max(grid.count(SHORTEST_SILENCE), shortest)
     silent = long_runs(quiet, long)
     for start, stop in true_runs(~silent):  # A short sound takes some of the silence around it.
         first = max(0, min(start, (start + stop - shortest) // 2, len(silent) - shortest))

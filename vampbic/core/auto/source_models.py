@@ -6,6 +6,10 @@ from vampbic.base.arrays import Floats, Frames, Indices
 from vampbic.core.auto.tuning import Tuning
 from vampbic.core.stats import gaussian
 
+CELL = 25  # Frames, about two syllables: the unit on which clusters are told apart.
+FOLD = 3 * CELL  # Frames that are held out of a model together.
+LEAST_VARIANCE = 0.3  # Of a cell's score, which a few cells would understate.
+
 
 def block_statistics(frames: Frames, size: int) -> Floats:
     """A row of statistics for every `size` frames."""
@@ -28,7 +32,7 @@ def held_out_scores(blocks: Floats, labels: Indices, tuning: Tuning) -> Floats:
     """Log-likelihoods (blocks, clusters). A block's own cluster is fitted without its stretch."""
     folds, owners = np.empty_like(labels), list[int]()
     for cluster in range(labels.max() + 1):
-        own = equal_shares(blocks[labels == cluster, 0], tuning.fold_frames)
+        own = equal_shares(blocks[labels == cluster, 0], FOLD)
         folds[labels == cluster] = own + len(owners)
         owners += [cluster] * (own[-1] + 1)
     parts = gaussian.pooled(blocks, folds)
@@ -39,14 +43,15 @@ def held_out_scores(blocks: Floats, labels: Indices, tuning: Tuning) -> Floats:
     return scores
 
 
-def separation(blocks: Floats, labels: Indices, scores: Floats, tuning: Tuning) -> Floats:
+def separation(blocks: Floats, labels: Indices, tuning: Tuning) -> Floats:
     """d′ between each two clusters: held-out cells' mean log-likelihood ratio, over its spread."""
+    scores = held_out_scores(blocks, labels, tuning)
     mean, variance = np.zeros((2, scores.shape[1], scores.shape[1]))
     for cluster in range(len(mean)):
         counts, own = blocks[labels == cluster, 0], scores[labels == cluster]
-        cells = equal_shares(counts, tuning.cell_frames)
+        cells = equal_shares(counts, CELL)
         ratios = gaussian.pooled(own[:, cluster, None] - own, cells)
         ratios /= np.maximum(np.bincount(cells, counts), 1)[:, None]
         mean[cluster], variance[cluster] = ratios.mean(axis=0), ratios.var(axis=0)
-    spread = np.sqrt((variance + variance.T) / 2 + tuning.least_variance)
+    spread = np.sqrt((variance + variance.T) / 2 + LEAST_VARIANCE)
     return np.asarray((mean + mean.T) / 2 / spread)

@@ -1,4 +1,7 @@
-"""Every tuned constant of `auto`. Each was chosen by its F on the spliced tuning corpus."""
+"""The constants of `auto` that were tuned. `host_scripts/evidence.py` cross-validates them.
+
+Those in other files follow from a definition or only save time, and weren't searched over.
+"""
 
 from dataclasses import dataclass
 
@@ -7,66 +10,57 @@ from dataclasses import dataclass
 class Tuning:
     """Durations are in seconds, levels in dB under the usual loud level, and penalties in nats."""
 
-    # Loudness.
+    # Loudness. Chosen by F on the tuning corpora.
     gate_db: float = 25.0  # Below this the room is heard more than the source.
     pause_db: float = 30.0  # A full pause.
     inaudible_db: float = 70.0
-    shortest_silence: float = 2.0
-    longest_click: float = 0.06  # Sound that doesn't end a silence.
-    kept_pause: float = 0.2  # How much of a silence stays in the analysis.
 
-    # Scenes.
+    # Scenes. Chosen by F on recordings that were joined end to end.
     shortest_scene: float = 60.0
     longest_scene: float = 200.0
-    scene_step: float = 2.0
     scene_penalty: float = 7000.0  # About what a wholly new set of voices gains.
 
-    # The Gaussian of each cluster.
-    block: float = 0.1
-    ridge: float = 0.03  # Added to each standardised variance.
-    prior_frames: int = 30  # Of the whole scene in each model, so a small cluster can't fit itself.
-    fold_frames: int = 75  # Held out of a model together.
-    cell_frames: int = 25  # About two syllables: the unit on which clusters are told apart.
-    least_variance: float = 0.3  # Of a cell's score, which a few cells would understate.
-
-    # The first partition.
-    partition_step: float = 0.2
-    shortest_piece: float = 0.8
-    longest_piece: float = 10.0
-    partition_weight: float = 0.13  # BIC's λ/τ, low so that no change is missed.
-
-    # Nearest neighbours.
-    neighbour_share: float = 0.0015  # Of all frames, so that a scene's length changes nothing.
-    neighbour_distance: float = 2.0  # Closer frames are alike for being one note or word.
+    # The first partition. These and the next group were chosen by F on the tuning corpora.
+    shortest_piece: float = 1.0
+    partition_weight: float = 0.16  # BIC's λ/τ, low so that no change is missed.
+    embedding_order: float = 1.2  # Its distance against the neighbours, in the order of merging.
+    most_clusters: int = 13  # With which resegmentation starts.
 
     # Resegmentation.
-    most_clusters: int = 12
-    switch_penalty: float = 75.0  # Half of it in a pause.
-    early_switch_share: float = 0.6  # Of that penalty, while clusters are still being merged.
+    switch_penalty: float = 62.0  # Half of it in a pause.
+    quick_turn: float = 3.3  # In speech with shorter turns than this, a switch costs less.
+    reach: float = 0.5  # How far the Gaussians alone may then move a boundary.
+    ridge: float = 0.03  # Added to each standardised variance of a cluster's Gaussian.
+    prior_frames: int = 30  # Of the whole scene in each Gaussian, so a small one can't fit itself.
+    outlier_scale: float = 16.0  # Past this, a block's misfit counts less and less.
+    embedding_score: float = 20.0  # For a block, for each unit of cosine with its cluster.
+    trust_outside_speech: float = 0.3  # The share of that for choirs and music.
+    neighbour_score: float = 2.0  # For a block, for each factor e of links to its cluster.
+    neighbour_share: float = 0.0015  # Of all frames, so that a scene's length changes nothing.
+    neighbour_embedding: float = 0.5  # The embedding's spread against the MFCCs', among neighbours.
 
-    # Distinctness, the heuristic that stops the merging.
-    threshold: float = 7.3
+    # The heuristic log-odds that two clusters are two sources: weights of its terms. They were
+    # chosen for the fewest errors on the tuning corpora, and cross-validated over recordings.
+    threshold: float = 4.45
+    affinity_weight: float = 1.3
+    embedding_weight: float = 0.85
+    soloists_distance: float = 0.085  # Stands in for the embeddings' distance between two soloists.
+    separation_weight: float = 2.5
+    turn_weight: float = 2.2
+    speech_weight: float = 3.0
+    solo_weight: float = 1.9
+    choir_weight: float = -0.8
+    kind_weight: float = 1.5  # For clusters of different kinds.
     long_turn: float = 5.0  # Past this, a turn's length proves nothing more.
-    greatest_gain: float = 2.5  # Nats a frame. More comes from a narrow cluster, such as one word.
-    ordinary_fit: float = 1.0  # Nats a frame within which another model finds a cluster ordinary.
-    pause_weight: float = 1.5
+    linking_threshold: float = 0.5  # Of d′ times the root of the cosine distance, between scenes.
 
-    # Linking scenes.
-    sample_cells: int = 60  # How many stand for a source, however long it sounds.
-    same_source: float = 1.5  # d′ under which two sources are one.
+    # The network heard few real songs, so it takes many for a choir. Chosen on made-up tapes.
+    music_prior: float = 2.5
 
-    # Placing boundaries.
-    reach: float = 2.0  # How far one may move.
-    pause_reward: float = 20.0  # For a pause of 1 s.
-
-    # pyannote's model.
+    # pyannote's model. Chosen by F on unedited speech.
     enough_speech: int = 10  # Blocks on which a window's evidence counts in full.
-    spoken_tau: float = 2.4  # The model knows speech, so trust in it fades from this τ
-    sung_tau: float = 2.7  # to this one.
-    apart_log_odds: float = 2.2  # It seldom parts one voice,
-    together_log_odds: float = 0.35  # but often misses that two are different.
-    clash_penalty: float = 5.0  # For a block that joins another speaker of its window.
-    handover_share: float = 0.4  # Of the windows, which makes a cut in the first partition.
+    apart_weight: float = 3.0  # In the log-odds, for two clusters that it hears as two speakers.
+    clash_penalty: float = 10.0  # For a block that joins another speaker of its window.
 
 
 TUNING = Tuning()

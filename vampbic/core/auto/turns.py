@@ -8,10 +8,11 @@ import numpy as np
 
 from vampbic.base.arrays import Floats, Frames, Indices
 from vampbic.base.streams import FrameGrid
-from vampbic.core.auto.tuning import Tuning
 from vampbic.core.runs import run_starts
 from vampbic.core.stats import gaussian
 
+PAUSE_REWARD = 20.0  # Nats, for a pause of 1 s.
+CERTAIN = 4.0  # Log-odds past which two sources are no clearer.
 NEAR, FAR = 0.5, 4.0  # Seconds of each side that speak for a boundary's sharpness and its lasting.
 
 
@@ -26,31 +27,27 @@ class Turns:
     labels: Indices
     sources: Indices  # Of each cluster.
     models: Floats  # Of each cluster, counting τ frames as one.
-    distinctness: dict[tuple[int, int], float]  # Of each two clusters of one scene.
+    log_odds: dict[tuple[int, int], float]  # That two clusters of one scene are two sources.
     switch_penalties: Floats  # At each frame.
     grid: FrameGrid
-    tuning: Tuning
 
-    def refine(self) -> None:
-        """Move each boundary to its likeliest frame, and from there to the middle of a pause."""
+    def refine(self, reach: int) -> None:
+        """Move each boundary to its likeliest frame within reach, and then to a pause's middle."""
         edges = np.r_[run_starts(self.sources[self.labels]), len(self.labels)]
-        reach = self.grid.count(self.tuning.reach)
+        heard_frames = np.r_[-1, np.flatnonzero(~np.isnan(self.frames[:, 0])), len(self.frames)]
         for k in range(1, len(edges) - 1):
             before, after = self.labels[edges[k] - 1], self.labels[edges[k]]
-            low = max(edges[k] - reach, edges[k - 1])
-            high = min(edges[k] + reach, edges[k + 1])
+            low, high = max(edges[k] - reach, edges[k - 1]), min(edges[k] + reach, edges[k + 1])
             stats = gaussian.statistics(self.frames, np.arange(low, high + 1))
             ratios = stats @ (self.models[before] - self.models[after])
             # The frames that are heard just before and just after each possible cut.
-            heard, cuts = (
-                np.r_[-1, np.flatnonzero(stats[:, 0]), high - low],
-                np.arange(1, high - low),
-            )
-            last, following = heard[np.searchsorted(heard, cuts) - np.array([[1], [0]])]
-            pause = self.tuning.pause_reward * np.sqrt((following - last - 1) * self.grid.hop)
-            best = (ratios.cumsum()[:-1] + pause - self.switch_penalties[low + 1 : high]).argmax()
-            edges[k] = low + np.clip((last[best] + 1 + following[best]) // 2, 1, high - low - 1)
-            self.labels[low : edges[k]], self.labels[edges[k] : high] = before, after
+            following = np.searchsorted(heard_frames, np.arange(low + 1, high))
+            last, first = heard_frames[following - 1], heard_frames[following]
+            pauses = PAUSE_REWARD * np.sqrt((first - last - 1) * self.grid.hop)
+            best = (ratios.cumsum()[:-1] + pauses - self.switch_penalties[low + 1 : high]).argmax()
+            cut = np.clip((last[best] + 1 + first[best]) // 2, edges[k - 1] + 1, edges[k + 1] - 1)
+            self.labels[edges[k] : cut], self.labels[cut : edges[k]] = before, after
+            edges[k] = cut
 
     def absorb(self, start: int, stop: int, shortest: int) -> None:
         """Give each turn that is too short to its likelier neighbour, the shortest first."""
@@ -86,10 +83,9 @@ class Turns:
             max(sum(sides(self.grid.count(NEAR))), 1),
             max(min(sides(self.grid.count(FAR))), 1),
         )
-        threshold, usual_penalty = self.tuning.threshold, self.tuning.switch_penalty
-        clarity = np.clip(self.distinctness.get(tuple(pair), threshold) / threshold, 0.1, 4)
-        cheapness = usual_penalty / self.switch_penalties[max(cut - 2, 0) : cut + 3].min()
-        odds = np.sqrt(sharp * lasting) / usual_penalty * (clarity * cheapness) ** 1.5
+        penalty = self.switch_penalties[max(cut - 2, 0) : cut + 3].min()
+        log_odds = np.clip(self.log_odds.get(tuple(pair), 0.0), -CERTAIN, CERTAIN)
+        odds = np.sqrt(sharp * lasting) / penalty * np.exp(log_odds / 2)
         return float(odds / (1 + odds))
 
     def _source(self, frame: int) -> int:

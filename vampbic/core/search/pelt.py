@@ -9,11 +9,13 @@ from vampbic.core.stats.gaussian import span_costs
 
 @kernel
 def optimal_partition(
-    sums: Floats, penalty: float, shortest: int, longest: int, ridge: float
+    sums: Floats, directions: Floats, penalty: float, shortest: int, longest: int, ridge: float
 ) -> Indices:
     """Edges, 0 and the end included, that minimise the pieces' costs plus a penalty for each.
 
-    `sums` are running sums over blocks. Pieces have `shortest` to `longest` blocks, where
+    `sums` and `directions` are running sums over blocks, of Gaussian statistics and of vectors. A
+    piece costs its Gaussian's negative log-likelihood, less the length of its vectors' sum, which
+    is their von Mises-Fisher log-likelihood. Pieces have `shortest` to `longest` blocks, where
     `longest >= 2 * shortest`.
     """
     n = len(sums) - 1
@@ -27,7 +29,10 @@ def optimal_partition(
             alive += 1
         totals = span_costs(sums, starts[:alive], np.full(alive, stop), ridge)
         for k in range(alive):
-            totals[k] += best[starts[k]] + penalty
+            square = 0.0
+            for j in range(directions.shape[1]):
+                square += (directions[stop, j] - directions[starts[k], j]) ** 2
+            totals[k] += best[starts[k]] + penalty - np.sqrt(square)
             if totals[k] < best[stop]:
                 best[stop], previous[stop] = totals[k], starts[k]
         kept = 0

@@ -20,6 +20,14 @@ def standardised(frames: Frames) -> Frames:
     return scaled
 
 
+def whitened_by_steps(frames: Frames) -> Frames:
+    """Frames in units of their change from one to the next, which says least about the source."""
+    steps = np.diff(frames, axis=0)
+    steps = steps[~np.isnan(steps[:, 0])].astype(np.float64)
+    covariance = steps.T @ steps / max(len(steps), 1) + 1e-3 * np.eye(frames.shape[1])
+    return np.asarray(frames @ np.linalg.cholesky(np.linalg.inv(covariance)).astype(np.float32))
+
+
 def correlation_time(frames: Frames, hop: float) -> float:
     """τ: how many frames make one independent observation. BIC assumes that it is 1."""
     x = _sample(frames).astype(np.float64)
@@ -34,9 +42,9 @@ def correlation_time(frames: Frames, hop: float) -> float:
 
 
 def _sample(frames: Frames) -> Frames:
-    if len(frames) > SAMPLE_FRAMES:
-        starts = np.linspace(
-            0, len(frames) - STRETCH_FRAMES, SAMPLE_FRAMES // STRETCH_FRAMES
-        ).astype(int)
-        frames = frames[np.add.outer(starts, np.arange(STRETCH_FRAMES)).ravel()]
-    return np.asarray(frames[~np.isnan(frames[:, 0])])
+    """Stretches from all over the frames that aren't NaN."""
+    heard = np.flatnonzero(~np.isnan(frames[:, 0]))
+    if len(heard) > SAMPLE_FRAMES:
+        starts = np.linspace(0, len(heard) - STRETCH_FRAMES, SAMPLE_FRAMES // STRETCH_FRAMES)
+        heard = heard[np.add.outer(starts.astype(int), np.arange(STRETCH_FRAMES)).ravel()]
+    return frames[heard]

@@ -4,13 +4,14 @@ import numpy as np
 
 from vampbic.base.arrays import Floats, Indices
 from vampbic.base.streams import Stream
-from vampbic.core.auto.evidence import Evidence
+from vampbic.core.auto.evidence.base import Evidence
 from vampbic.core.auto.scene import Scene
 from vampbic.core.runs import renumbered
 from vampbic.core.stats import gaussian
+from vampbic.segmentation import KINDS
 
 SPEAKERS = 3  # In a window.
-SYLLABLE = 3  # Blocks.
+SYLLABLE, SENTENCE = 3, 100  # Blocks.
 
 
 class WindowSpeakers(Evidence):
@@ -18,13 +19,12 @@ class WindowSpeakers(Evidence):
 
     def __init__(self, activity: Stream, scene: Scene) -> None:
         super().__init__(scene)
-        self.tuning = tuning = scene.tuning
         slots = np.nan_to_num(activity.frames[scene.at]).reshape(len(scene.at), -1, 1 + SPEAKERS)
         self.overlaps = slots.shape[1]
         numbers = slots[..., 0].astype(int)
         windows = renumbered((numbers - numbers.min()).ravel()).reshape(numbers.shape)
         blocks = np.arange(len(slots))[:, None] // scene.block_size
-        trust = np.interp(scene.tau, (tuning.spoken_tau, tuning.sung_tau), (1, 0))
+        trust = _is_spoken(scene)[blocks, None]  # The model knows only speech.
         # How much of each block each speaker of each window fills.
         self.speech = np.zeros((len(scene.blocks), windows.max() + 1, SPEAKERS))
         np.add.at(self.speech, (blocks, windows), slots[..., 1:] * trust / scene.block_size)
@@ -40,7 +40,7 @@ class WindowSpeakers(Evidence):
         different = 1 - (before * after).sum(axis=2) / (left * right + 1e-6)
         return np.asarray((weight * different).sum(axis=1) / (weight.sum(axis=1) + 0.5))
 
-    def scores(self, labels: Indices) -> Floats:
+    def scores(self, labels: Indices, final: bool) -> Floats:
         """A block loses for joining a cluster that holds another speaker of its window."""
         spoken = self._by_cluster(labels)
         total = spoken.sum(axis=2, keepdims=True)
@@ -50,16 +50,26 @@ class WindowSpeakers(Evidence):
         clashes = self.speech.reshape(len(labels), -1) @ by_others.T / self.overlaps
         return np.asarray(-self.tuning.clash_penalty * clashes)
 
-    def odds(self, labels: Indices) -> Floats:
-        """From the windows that hear both clusters: as one speaker, or as two."""
+    def log_odds(self, labels: Indices) -> Floats:
+        """From the share of windows that hear both clusters, and as two speakers.
+
+        The model seldom parts one voice, but often misses that two are different. So hearing them
+        as one counts for nothing.
+        """
         spoken = self._by_cluster(labels)
         spoken /= np.maximum(spoken.sum(axis=2, keepdims=True), self.tuning.enough_speech)
         flat, present = spoken.reshape(len(spoken), -1), spoken.sum(axis=2)
         same, both = flat @ flat.T, present @ present.T
-        log_odds = self.tuning.apart_log_odds * (both - same) - self.tuning.together_log_odds * same
-        return np.asarray(np.exp(log_odds / (both + self.overlaps / 2)))
+        return np.asarray(self.tuning.apart_weight * (both - same) / (both + self.overlaps / 2))
 
     def _by_cluster(self, labels: Indices) -> Floats:
         """Blocks of speech, by cluster, window and speaker."""
         pooled = gaussian.pooled(self.speech.reshape(len(labels), -1), labels)
         return pooled.reshape(-1, *self.speech.shape[1:])
+
+
+def _is_spoken(scene: Scene) -> Floats:
+    """For each block, 1 if our own network hears a fair share of speech around it."""
+    sums, at = gaussian.running(scene.kinds), np.arange(len(scene.kinds))
+    around = sums[np.minimum(at + SENTENCE // 2, len(at))] - sums[(at - SENTENCE // 2).clip(0)]
+    return np.asarray(around[:, KINDS.index("speech")] > around.sum(axis=1) / 3, float)

@@ -1,26 +1,31 @@
-"""A graph that links each frame to its k nearest neighbours elsewhere in the scene.
+"""Evidence from a graph that links each frame to its k nearest neighbours elsewhere in the scene.
 
 A source repeats its notes and vowels, so two of its stretches share many links even when their
-Gaussians differ. Clusters merge in the order of that affinity.
+Gaussians differ.
 """
 
 import numpy as np
 
 from vampbic.base.arrays import Floats, Frames, Indices
+from vampbic.core.auto.evidence.base import Evidence
 from vampbic.core.auto.scene import Scene
 from vampbic.core.jit import kernel
+from vampbic.core.stats.calibration import whitened_by_steps
 
 FRAMES_IN_A_POINT = 2
+LEAST_GAP = 2.0  # Seconds. Closer frames are alike just for being one note or word.
+EMBEDDING_AXES = 12  # Its principal ones hold nearly all that it says.
 TILE, STRIDE = 48, 64  # Rows that fit in the cache, and columns tested at once.
 
 
-class NeighbourGraph:
-    """The links of a scene. Link i joins the blocks `here[i]` and `there[i]`, once each way."""
+class Neighbours(Evidence):
+    """Link i joins the blocks `here[i]` and `there[i]`, and is listed once each way."""
 
     def __init__(self, scene: Scene) -> None:
-        points, times = _points(scene.frames)
-        distance = scene.grid.count(scene.tuning.neighbour_distance)
-        count = max(1, round(scene.tuning.neighbour_share * len(scene.frames) / FRAMES_IN_A_POINT))
+        super().__init__(scene)
+        points, times = _points(scene)
+        distance = scene.grid.count(LEAST_GAP)
+        count = max(1, round(self.tuning.neighbour_share * len(scene.frames) / FRAMES_IN_A_POINT))
         too_close = np.searchsorted(times, times[:, None] + np.array([1 - distance, distance]))
         # Hubs, the points in crowded regions, would be everyone's neighbour.
         nearness = nearest(points, np.zeros(len(points)), too_close, count)[1]
@@ -30,6 +35,23 @@ class NeighbourGraph:
         ends = times[rows] // scene.block_size, times[found[rows, ranks]] // scene.block_size
         self.here, self.there = np.concatenate(ends), np.concatenate(ends[::-1])
         self.blocks, self.reach = len(scene.blocks), distance // scene.block_size
+        # Half a block's usual links, which are added to steady a count of few.
+        self.prior = (len(self.here) + 1) / self.blocks / 2
+
+    def scores(self, labels: Indices, final: bool) -> Floats:
+        """A block's links to each cluster, against that cluster's share of all links."""
+        k = int(labels.max()) + 1
+        links = np.bincount(self.here * k + labels[self.there], minlength=self.blocks * k)
+        links = links.reshape(-1, k)
+        shares = (links.sum(axis=0) + 1) / (links.sum() + k)
+        ratios = (links / shares + self.prior) / (links.sum(axis=1, keepdims=True) + self.prior)
+        return np.asarray(
+            self.tuning.neighbour_score * np.log(ratios) * self.scene.heard_share[:, None]
+        )
+
+    def log_odds(self, labels: Indices) -> Floats:
+        affinity = self.affinity(*self.links_between(labels))
+        return -self.tuning.affinity_weight * np.log(affinity)
 
     def links_between(self, labels: Indices) -> tuple[Floats, Floats]:
         """Links between each two clusters, and how many chance would give."""
@@ -45,21 +67,24 @@ class NeighbourGraph:
 
     def affinity(self, links: Floats, by_chance: Floats) -> Floats:
         """Links against chance, drawn towards 1 where there are few of either."""
-        prior = (len(self.here) + 1) / self.blocks / 2
-        return np.asarray((links + prior) / (by_chance + prior))
+        return np.asarray((links + self.prior) / (by_chance + self.prior))
 
 
-def _points(frames: Frames) -> tuple[Frames, Indices]:
-    """Means of a few frames, and where they start. They are whitened by their changes from moment
-    to moment, since those say least about the source."""
-    whole = len(frames) // FRAMES_IN_A_POINT * FRAMES_IN_A_POINT
-    points = frames[:whole].reshape(-1, FRAMES_IN_A_POINT, frames.shape[1]).mean(axis=1)
-    steps = np.diff(points, axis=0)
-    steps = steps[~np.isnan(steps[:, 0])].astype(np.float64)
-    noise = steps.T @ steps / max(len(steps), 1) + 1e-3 * np.eye(frames.shape[1])
-    heard = np.flatnonzero(~np.isnan(points[:, 0]))
-    whitening = np.linalg.cholesky(np.linalg.inv(noise)).astype(np.float32)
-    return points[heard] @ whitening, heard * FRAMES_IN_A_POINT
+def _points(scene: Scene) -> tuple[Frames, Indices]:
+    """Means of a few frames, each beside its block's embedding, and the frames where they start."""
+    whole = len(scene.frames) // FRAMES_IN_A_POINT * FRAMES_IN_A_POINT
+    means = scene.frames[:whole].reshape(-1, FRAMES_IN_A_POINT, scene.frames.shape[1]).mean(axis=1)
+    times = np.flatnonzero(~np.isnan(means[:, 0])) * FRAMES_IN_A_POINT
+    cepstra = whitened_by_steps(means)[times // FRAMES_IN_A_POINT]
+    if not len(times):
+        return cepstra, times
+    blocks = times // scene.block_size
+    embeddings = scene.embeddings[blocks] / scene.heard_share[blocks, None]
+    embeddings -= embeddings.mean(axis=0)
+    embeddings = embeddings @ np.linalg.eigh(embeddings.T @ embeddings)[1][:, -EMBEDDING_AXES:]
+    scale = np.sqrt(cepstra.var(axis=0).sum() / (embeddings.var(axis=0).sum() + 1e-9))
+    embeddings *= scene.tuning.neighbour_embedding * scene.embedding_trust * scale
+    return np.hstack([cepstra, embeddings], dtype=np.float32), times
 
 
 def nearest(points: Frames, hubness: Floats, near: Indices, count: int) -> tuple[Indices, Frames]:

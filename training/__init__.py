@@ -1,0 +1,1 @@
+"""Makes the weights of vampbic's network. It is not installed with the package."""

@@ -1,0 +1,38 @@
+"""Audio that repeats exactly, as jingles and loops do.
+
+A copy vouches for its original in every test, so any stretch that is played twice would pass for
+a source of its own. Only first occurrences are clustered.
+"""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from vampbic.base.arrays import Frames, Indices
+from vampbic.core.stats.calibration import whitened_by_steps
+
+SNIPPET, STRIDE = 50, 5  # The frames that are matched together, and every how many are searched.
+# Of the squared distance between successive frames. A copy is at most half a frame out of step,
+# and no performance repeats itself so closely.
+CLOSENESS = 0.7
+
+
+def originals(frames: Frames) -> Indices:
+    """For each frame, the first of which it is a copy, or else its own number."""
+    first = np.arange(len(frames))
+    if len(frames) < 3 * SNIPPET:
+        return first
+    # A snippet from every frame on, of which those side by side are looked up.
+    whitened = np.nan_to_num(whitened_by_steps(frames))
+    snippets = sliding_window_view(whitened, SNIPPET, axis=0)[:, :, ::STRIDE]
+    snippets = snippets.reshape(len(snippets), -1)
+    norms, starts = (snippets**2).sum(axis=1), np.arange(SNIPPET + 1, len(snippets), SNIPPET)
+    distances = norms[starts, None] + norms - 2 * snippets[starts] @ snippets.T
+    for start, row in zip(starts, distances, strict=True):
+        earlier = int(row[: start - SNIPPET].argmin())
+        own = whitened[start : start + SNIPPET]
+        to_earlier, to_previous = (
+            ((own - whitened[at : at + SNIPPET]) ** 2).sum() for at in (earlier, start - 1)
+        )
+        if to_earlier < CLOSENESS * to_previous:
+            first[start : start + SNIPPET] = first[earlier : earlier + SNIPPET]
+    return first
