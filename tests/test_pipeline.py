@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import vampbic
 from support import PAPER_METHODS, RATE, SPEAKERS, expected, finds_the_speakers, speech
 from trouble import TROUBLES
+from vampbic import pipeline
 from vampbic.audio.blocks import Block
 from vampbic.pipeline import segment_blocks
 
@@ -137,3 +138,15 @@ def test_the_callers_thread_settings_are_left_alone():
         before, during = counts(), []
         vampbic.segment(SPEAKERS, progress=lambda _: during.append(counts()))
         assert during[0] == before == counts()
+
+
+@pytest.mark.slow
+def test_a_long_file_in_a_child_gives_the_same_result_progress_and_errors(monkeypatch):
+    here, shares = expected(), []
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    monkeypatch.setattr(pipeline, "WORTH_A_PROCESS", 10)
+    monkeypatch.setattr(pipeline, "extract", None)  # So it can't have run here.
+    assert vampbic.segment(SPEAKERS, progress=shares.append).boundaries == here.boundaries
+    assert shares[-1] == pytest.approx(1)
+    with pytest.raises(vampbic.AudioError, match="no channel 2"):
+        vampbic.segment(SPEAKERS, channel=2)

@@ -3,9 +3,10 @@
 import os
 import pkgutil
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
@@ -20,9 +21,9 @@ from vampbic.core.changes import NO_SOURCE, Changes, Sources
 from vampbic.errors import SettingsError, naming
 from vampbic.features import Recording, extract
 from vampbic.methods import DEFAULT, METHODS, Method, Settings, find_method
+from vampbic.processes.isolated import Progress, call_in_child
 from vampbic.segmentation import SILENCE, SOURCE_NAMES, Curve, Segment, Segmentation
 
-Progress = Callable[[float], None]
 WORTH_A_PROCESS = 300.0  # Seconds of audio.
 MOST_WARNINGS = 20
 NEARLY_SPLIT = "one source here may be two; if you know how many there are, give --sources"
@@ -68,9 +69,26 @@ def segment(
         return segment_blocks(array_blocks(audio, sample_rate), chosen, settings)
     if sample_rate is not None:
         raise SettingsError("sample_rate is for samples; a file states its own")
-    path, hearing = Path(audio), chosen.settings_for("audio", settings)
-    recording = read_recording(path, _streams(chosen, settings), progress=progress, **hearing)
-    return replace(analyse(recording, chosen, settings), source=path.absolute())
+    work = partial(_segment_file, Path(audio), chosen, settings)
+    # The matrices are small, so BLAS's threads only spin beside ours, and can double the time.
+    # They are the caller's to set, but a child process has just one.
+    if os.environ.get("OPENBLAS_NUM_THREADS") != "1" and _is_long(Path(audio), settings):
+        return call_in_child(work, progress)
+    return work(progress)
+
+
+def _is_long(path: Path, settings: Settings) -> bool:
+    from vampbic.audio.tracks import read_header
+
+    return read_header(path, int(settings["track"])).duration > WORTH_A_PROCESS
+
+
+def _segment_file(
+    path: Path, method: Method, settings: Settings, progress: Progress | None
+) -> Segmentation:
+    hearing = method.settings_for("audio", settings)
+    recording = read_recording(path, _streams(method, settings), progress=progress, **hearing)
+    return replace(analyse(recording, method, settings), source=path.absolute())
 
 
 def segment_blocks(

@@ -44,9 +44,11 @@ class Clustering:
         self.evidence = [self.neighbours, *(piece(scene) for piece in evidence)]
         self.boundary_prior = np.sum([piece.boundary_prior() for piece in self.evidence], axis=0)
         pause = pause_depth(scene.level, scene.block_size // 2 + 1, self.tuning)
-        # For each frame. A pause halves it, and so does a change that the evidence expects.
+        # For each frame. A pause halves it, and a change that the evidence expects lowers it.
         self.switch_penalties = self.tuning.switch_penalty * np.sqrt(strictness) * (1 - pause / 2)
-        self.switch_penalties *= 1 - scene.by_frame(self.boundary_prior) / 2
+        self.switch_penalties *= 1 - self.tuning.handover_discount * scene.by_frame(
+            self.boundary_prior
+        )
 
     def first_labels(self, fewest: int) -> Indices:
         """The partition's stretches, merged down to a few more clusters than can be sources."""

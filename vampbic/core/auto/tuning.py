@@ -58,9 +58,11 @@ class Tuning:
     music_prior: float = 2.5
 
     # pyannote's model. Chosen by F on unedited speech.
-    enough_speech: int = 10  # Blocks on which a window's evidence counts in full.
-    apart_weight: float = 3.0  # In the log-odds, for two clusters that it hears as two speakers.
-    clash_penalty: float = 10.0  # For a block that joins another speaker of its window.
+    enough_speech: int = 25  # Blocks on which a window's evidence counts in full.
+    apart_weight: float = 3.5  # It seldom parts one voice,
+    together_weight: float = 1.0  # but often misses that two are different.
+    handover_discount: float = 0.7  # Off the penalty of a switch, where the speaker changes.
+    clash_penalty: float = 2.0  # For a block that joins another speaker of its window.
 
 
 TUNING = Tuning()

@@ -51,16 +51,13 @@ class WindowSpeakers(Evidence):
         return np.asarray(-self.tuning.clash_penalty * clashes)
 
     def log_odds(self, labels: Indices) -> Floats:
-        """From the share of windows that hear both clusters, and as two speakers.
-
-        The model seldom parts one voice, but often misses that two are different. So hearing them
-        as one counts for nothing.
-        """
+        """From the windows that hear both clusters: as one speaker, or as two."""
         spoken = self._by_cluster(labels)
         spoken /= np.maximum(spoken.sum(axis=2, keepdims=True), self.tuning.enough_speech)
         flat, present = spoken.reshape(len(spoken), -1), spoken.sum(axis=2)
         same, both = flat @ flat.T, present @ present.T
-        return np.asarray(self.tuning.apart_weight * (both - same) / (both + self.overlaps / 2))
+        votes = self.tuning.apart_weight * (both - same) - self.tuning.together_weight * same
+        return np.asarray(votes / (both + self.overlaps / 2))
 
     def _by_cluster(self, labels: Indices) -> Floats:
         """Blocks of speech, by cluster, window and speaker."""
