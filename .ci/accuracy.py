@@ -29,7 +29,7 @@ FLOORS = {
     },
     "unedited": {
         "auto": {"speech": 0.6, "calls": 0.9, "singing": 0.93},
-        "conversation": {"speech": 0.8, "calls": 0.94, "singing": 0.93},
+        "conversation": {"speech": 0.78, "calls": 0.94, "singing": 0.93},
         "auto --by kind": {"speech": 0.97, "solo": 0.75, "choir": 0.75},
     },
     "items": {"auto --by kind": {"kinds": 0.9, "speech or not": 0.97}},

@@ -231,9 +231,9 @@ def test_the_network_improves_a_real_result():
 
 
 def test_a_close_call_suggests_sources():
-    """Between a sensitivity that joins two voices and one that parts them, one is a close call."""
-    sound = np.r_[turn(0), turn(3), turn(6), turn(5)]
-    low, high = 0.0, 0.5
+    """Between a sensitivity that keeps a voice whole and one that splits it, one is a close call."""
+    sound = np.r_[turn(3), turn(5)]
+    low, high = 0.0, 1.0
     for _ in range(6):
         middle = (low + high) / 2
         low, high = (

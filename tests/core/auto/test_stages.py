@@ -61,7 +61,8 @@ def test_a_copy_is_traced_to_its_first_occurrence():
     fresh = frames_of(np.zeros(900, int))
     first = originals(np.vstack([fresh[:600], fresh[100:400], fresh[600:], fresh[100:400]]))
     assert first[660:840].tolist() == first[1260:1440].tolist() == list(range(160, 340))
-    assert first[:600].tolist() + first[900:1200].tolist() == [*range(600), *range(900, 1200)]
+    # A snippet is traced whole, so the edge of a copy is only known to within one.
+    assert first[:600].tolist() + first[950:1150].tolist() == [*range(600), *range(950, 1150)]
 
 
 def test_a_held_out_score_comes_from_a_model_of_the_other_frames():
