@@ -99,7 +99,13 @@ def test_an_interruption_leaves_no_process_and_no_partial_result(tmp_path, long_
     for name in "abc":
         (tmp_path / f"{name}.wav").symlink_to(long_file)
     command = [*COMMAND, "segment", tmp_path, "-o", tmp_path / "out", "-m", "dcap", "-j", "2"]
-    with psutil.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    with psutil.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        text=True,
+        # A shell's background jobs ignore Ctrl-C, and would pass that on.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
         children = wait_for(lambda: len(found := process.children(True)) > 2 and found)
         process.send_signal(how)
         message = process.communicate()[1]

@@ -231,7 +231,7 @@ def test_the_network_improves_a_real_result():
 
 
 def test_a_close_call_suggests_sources():
-    """Between a sensitivity that keeps a voice whole and one that splits it, one is a close call."""
+    """Between a sensitivity that keeps a voice whole and one that splits it lies a close call."""
     sound = np.r_[turn(3), turn(5)]
     low, high = 0.0, 1.0
     for _ in range(6):
