@@ -55,4 +55,4 @@ class Sound:
 
 def _blocks_at(frames: Indices, grid: FrameGrid, network: Stream) -> Indices:
     blocks = (grid.time_of(frames.astype(float) + 0.5) - network.grid.origin) / network.grid.hop
-    return blocks.astype(int).clip(0, len(network) - 1)
+    return np.asarray(blocks.astype(int).clip(0, len(network) - 1))
