@@ -85,6 +85,13 @@ def main() -> None:
             given = options.unedited if name == "unedited" else None
             corpus = with_audio(given or options.folder / name, Path(scratch))
             for system in (system for system in systems if system.split()[0] in methods):
+                if (
+                    name == "unedited"
+                    and "--by kind" in system
+                    and not (corpus / "singing").exists()
+                ):
+                    loudly(f"{system} on {name}, whose yardstick needs the singing")
+                    continue
                 print(f"\n{system} on {name}", flush=True)
                 found = figures(corpus, system)
                 low = [key for key, floor in systems[system].items() if found.get(key, 1) < floor]
