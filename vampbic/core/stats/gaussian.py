@@ -66,6 +66,12 @@ def running(stats: Floats) -> Floats:
     return sums
 
 
+def moving_sums(rows: Floats, start: int, stop: int) -> Floats:
+    """For each row i, the sum of those of rows i + start to i + stop that exist, stop excluded."""
+    sums, at = running(rows), np.arange(len(rows))
+    return np.asarray(sums[(at + stop).clip(0, len(at))] - sums[(at + start).clip(0, len(at))])
+
+
 @kernel
 def span_costs(sums: Floats, starts: Indices, stops: Indices, ridge: float) -> Floats:
     """½·n·ln|Σ + ridge·I| for each span of the running sums: its negative log-likelihood.

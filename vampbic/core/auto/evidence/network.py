@@ -60,6 +60,5 @@ def cosine_distances(vectors: Floats) -> Floats:
 def main_axis(embeddings: Floats, weights: Floats) -> Floats:
     """Where successive blocks lie along the first principal axis of their running means."""
     centred = embeddings - np.outer(weights, embeddings.sum(axis=0) / (weights.sum() + 1e-9))
-    sums, at = gaussian.running(centred), np.arange(len(centred))
-    smooth = sums[np.minimum(at + SMOOTHING + 1, len(at))] - sums[(at - SMOOTHING).clip(0)]
+    smooth = gaussian.moving_sums(centred, -SMOOTHING, SMOOTHING + 1)
     return np.asarray(smooth @ np.linalg.eigh(smooth.T @ smooth)[1][:, -1])

@@ -31,10 +31,9 @@ class WindowSpeakers(Evidence):
 
     def boundary_prior(self) -> Floats:
         """The share of windows that hear one speaker before a block and another after it."""
-        sums = np.pad(self.speech.cumsum(axis=0), ((1, 0), (0, 0), (0, 0)))
-        at, reach = np.arange(len(self.speech)), self.tuning.enough_speech
-        before = sums[at] - sums[np.maximum(at - reach, 0)]
-        after = sums[np.minimum(at + reach, len(at))] - sums[at]
+        flat, reach = self.speech.reshape(len(self.speech), -1), self.tuning.enough_speech
+        before = gaussian.moving_sums(flat, -reach, 0).reshape(self.speech.shape)
+        after = gaussian.moving_sums(flat, 0, reach).reshape(self.speech.shape)
         left, right = before.sum(axis=2), after.sum(axis=2)
         weight = np.minimum(np.minimum(left, right) / SYLLABLE, 1)
         different = 1 - (before * after).sum(axis=2) / (left * right + 1e-6)
@@ -67,6 +66,5 @@ class WindowSpeakers(Evidence):
 
 def _is_spoken(scene: Scene) -> Floats:
     """For each block, 1 if our own network hears a fair share of speech around it."""
-    sums, at = gaussian.running(scene.kinds), np.arange(len(scene.kinds))
-    around = sums[np.minimum(at + SENTENCE // 2, len(at))] - sums[(at - SENTENCE // 2).clip(0)]
+    around = gaussian.moving_sums(scene.kinds, -SENTENCE // 2, SENTENCE // 2)
     return np.asarray(around[:, KINDS.index("speech")] > around.sum(axis=1) / 3, float)
