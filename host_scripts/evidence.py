@@ -17,8 +17,8 @@ from vampbic import Annotation, Segment
 from vampbic.audio.finding import find_audio
 from vampbic.core.auto.method import Auto
 from vampbic.core.auto.tuning import TUNING, Tuning
+from vampbic.features.files import read_recording
 from vampbic.methods.automatic import NETWORK, VOICE
-from vampbic.pipeline import read_recording
 
 Scorer = Callable[[Path, list[float]], tuple[int, int, int]]  # Hits, false alarms and misses.
 FOLDS, FACTORS = 5, (0.8, 1.25)

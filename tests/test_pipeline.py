@@ -150,3 +150,25 @@ def test_a_long_file_in_a_child_gives_the_same_result_progress_and_errors(monkey
     assert shares[-1] == pytest.approx(1)
     with pytest.raises(vampbic.AudioError, match="no channel 2"):
         vampbic.segment(SPEAKERS, channel=2)
+
+
+@pytest.mark.parametrize("given", [SPEAKERS, "samples"])
+def test_an_excerpt_keeps_the_recordings_timeline(given):
+    audio, rate = (speech(), RATE) if given == "samples" else (given, None)
+    found = vampbic.segment(audio, sample_rate=rate, start="0:10", end=40)
+    alone = vampbic.segment(speech()[10 * RATE : 40 * RATE], sample_rate=RATE)
+    assert (found[0].start, found[-1].end, found.extent) == (10, 40, 30)
+    assert found.boundaries == pytest.approx([10 + time for time in alone.boundaries])
+    assert len(found.boundaries) == len(found.points()) > 2
+    assert found.curve.start == pytest.approx(10 + alone.curve.start)
+    assert found.plot().axes[0].get_xlim() == (10, 40)
+
+
+def test_an_excerpt_may_end_late_but_not_start_late():
+    assert vampbic.segment(SPEAKERS, start=45, end=999)[-1].end == pytest.approx(
+        expected().duration
+    )
+    with pytest.raises(vampbic.AudioError, match="before the start at 999 s"):
+        vampbic.segment(SPEAKERS, start=999)
+    with pytest.raises(vampbic.SettingsError, match="end must be after start"):
+        vampbic.segment(SPEAKERS, start=9, end=9)

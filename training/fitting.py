@@ -1,6 +1,6 @@
 """The losses and the optimiser."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import torch
@@ -33,6 +33,14 @@ def fit(
     model: Network, studio: Studio, steps: int, seed: int, workers: int
 ) -> Iterator[np.ndarray]:
     """Train in place, and give each step's losses."""
+    batches = DataLoader(Programmes(studio, steps * BATCH, seed), BATCH, num_workers=workers)
+    return descend(model, (losses(model(batch.frames), batch) for batch in batches), steps)
+
+
+def descend(
+    model: Network, step_losses: Iterable[torch.Tensor], steps: int
+) -> Iterator[np.ndarray]:
+    """Take a step on each of the losses, which are computed as they are needed."""
     matrices = [p for p in model.parameters() if p.ndim == 3]
     others = [p for p in model.parameters() if p.ndim != 3]
     optimisers = [
@@ -45,8 +53,7 @@ def fit(
 
     schedulers = [torch.optim.lr_scheduler.LambdaLR(each, schedule) for each in optimisers]
     model.train()
-    for batch in DataLoader(Programmes(studio, steps * BATCH, seed), BATCH, num_workers=workers):
-        parts = losses(model(batch.frames), batch)
+    for parts in step_losses:
         parts.sum().backward()
         for optimiser, scheduler in zip(optimisers, schedulers, strict=True):
             optimiser.step()

@@ -89,6 +89,11 @@ class Studio:
         turn_of_block = np.arange(len(turns)).repeat(lengths)
         return Programme(network.features(power), turn_of_block, order, kinds, one_room)
 
+    def alone(self, voice: Voice, length: int, rng: Generator) -> np.ndarray:
+        """The network's input for one voice, with a room and a microphone of its own."""
+        power = power_spectra(self._in_a_room(voice.sound(length, 0, rng), rng))
+        return network.features(power * np.float32(_microphone(rng)))
+
     def _singer(self, voice: Voice, rng: Generator) -> Voice | None:
         """Most pieces of music become songs, with a singer, a chorus or a rapper."""
         if voice.source.kind != "music" or rng.random() < 0.4:

@@ -1,5 +1,7 @@
 from .adapters import load as load
 from .adapters import save as save
+from .archive.splitting import split as split
+from .archive.summary import summary as summary
 from .errors import AudioError as AudioError
 from .errors import LabelError as LabelError
 from .errors import ModelError as ModelError

@@ -1,8 +1,10 @@
 """The errors that a user can act on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+MOST_WARNINGS = 20
 
 
 class VampbicError(Exception):
@@ -47,3 +49,12 @@ def describe(error: BaseException) -> str:
     else:
         text = f"{type(error).__name__}: {error}"
     return " ".join(text.splitlines())
+
+
+def shortened(warnings: Iterable[str]) -> tuple[str, ...]:
+    """The first few, and the last, which may say where the audio ends."""
+    distinct = tuple(dict.fromkeys(warnings))
+    if len(distinct) <= MOST_WARNINGS:
+        return distinct
+    first = distinct[: MOST_WARNINGS - 2]
+    return (*first, f"there are {len(distinct) - len(first) - 1} more such places", distinct[-1])

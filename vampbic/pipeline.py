@@ -2,30 +2,29 @@
 
 import os
 import pkgutil
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import groupby, pairwise
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from vampbic.audio.blocks import Block, array_blocks
+from vampbic import labels
+from vampbic.audio.blocks import Block, array_blocks, excerpt
 from vampbic.base.arrays import Floats
+from vampbic.base.limits import WORTH_A_PROCESS
 from vampbic.base.streams import RATE, StreamSpec
 from vampbic.core.changes import NO_SOURCE, Changes, Sources
-from vampbic.errors import SettingsError, naming
+from vampbic.errors import SettingsError
 from vampbic.features import Recording, extract
 from vampbic.methods import DEFAULT, METHODS, Method, Settings, find_method
+from vampbic.methods.automatic import IDENTITY, NETWORK, VOICE
 from vampbic.processes.isolated import Progress, call_in_child
-from vampbic.segmentation import SILENCE, SOURCE_NAMES, Curve, Segment, Segmentation
+from vampbic.segmentation import Curve, Segment, Segmentation
 
-WORTH_A_PROCESS = 300.0  # Seconds of audio.
-MOST_WARNINGS = 20
 NEARLY_SPLIT = "one source here may be two; if you know how many there are, give --sources"
 LABELLER = METHODS[DEFAULT]  # Names the sources for a method that finds only boundaries.
 
@@ -46,7 +45,9 @@ def segment(
         method: A name in `METHODS`.
         progress: Is called with the share of a file that has been read, from 0 to 1.
         parameters: The method's parameters, such as `sensitivity`, `shortest` and `sources`.
-            With `by="kind"`, neighbours of one kind are joined, and labelled with it.
+            `by="kind"` gives a segment for each stretch of one kind, and `by="item"` one for each
+            song or announcement. `voices` is a folder of example clips, named after people.
+            `start` and `end` choose an excerpt, whose times stay those of the whole recording.
 
     Returns:
         Segments that tile the recording. A source that returns has the same label. The result's
@@ -86,8 +87,11 @@ def _is_long(path: Path, settings: Settings) -> bool:
 def _segment_file(
     path: Path, method: Method, settings: Settings, progress: Progress | None
 ) -> Segmentation:
+    # A plugin's host does its own decoding, and is spared these imports.
+    from vampbic.features.files import read_recording
+
     hearing = method.settings_for("audio", settings)
-    recording = read_recording(path, _streams(method, settings), progress=progress, **hearing)
+    recording = read_recording(path, streams_for(method, settings), progress=progress, **hearing)
     return replace(analyse(recording, method, settings), source=path.absolute())
 
 
@@ -95,57 +99,30 @@ def segment_blocks(
     blocks: Iterable[Block], method: Method, settings: Settings, padding: float = 0.0
 ) -> Segmentation:
     """Up to `padding` seconds of the zeros at the end are taken not to be the recording's."""
-    recording = extract(blocks, _streams(method, settings), int(settings["channel"]), padding)
+    heard = excerpt(blocks, float(settings["start"]), float(settings["end"]))
+    recording = extract(heard, streams_for(method, settings), int(settings["channel"]), padding)
     return analyse(recording, method, settings)
-
-
-def read_recording(
-    path: Path,
-    specs: Iterable[StreamSpec],
-    channel: int = 0,
-    track: int = 0,
-    progress: Progress | None = None,
-) -> Recording:
-    """A file's streams, which can be analysed with any settings that need no others."""
-    # A plugin's host does its own decoding, and is spared these imports.
-    from vampbic.audio.decoding import read_blocks
-    from vampbic.audio.prefetch import prefetched_blocks
-    from vampbic.audio.tracks import read_header
-
-    duration, warnings = read_header(path, track).duration, list[str]()
-    read = prefetched_blocks if duration > WORTH_A_PROCESS else read_blocks
-    with naming(path), closing(read(path, track, warnings.append)) as blocks:
-        recording = extract(_reported(blocks, duration, progress), specs, channel)
-    return replace(recording, warnings=_shortened(warnings))
 
 
 def analyse(
     recording: Recording, method: Method, settings: Settings, labelled: bool = True
 ) -> Segmentation:
     """Without `labelled`, a method that finds only boundaries is spared the clustering."""
-    found = _find_changes(recording, method, settings)
-    edges = np.r_[0, found.times.round(6), recording.duration]
-    confidences = [None, *found.confidences.round(4).tolist()]
-    by_source = settings["by"] == "source"
-    sources = found.sources
-    if sources is None and (labelled or not by_source):
-        sources = _main_sources(recording, edges)
-    names = _labels_and_kinds(sources) if sources else [("", None)] * len(confidences)
-    segments = [
-        Segment(start, end, label, confidence, kind)
-        for (start, end), confidence, (label, kind) in zip(
-            pairwise(edges.tolist()), confidences, names, strict=True
-        )
-    ]
+    found, start = _find_changes(recording, method, settings), float(settings["start"])
+    changes = _items(recording, found, settings) if settings["by"] == "item" else found
+    if changes.sources is None and (labelled or settings["by"] == "kind"):
+        changes = replace(changes, sources=_main_sources(recording, changes.times))
     curve_grid = found.grid.coarsened(found.curve_step)
+    values = tuple(found.curve.round(4).tolist())
+    in_doubt = settings["by"] == "source" and changes.sources and changes.sources.nearly_split
     return Segmentation(
-        tuple(segments if by_source else _joined_by_kind(segments)),
+        tuple(_segments(recording, changes, settings)),
         recording.sample_rate,
         method=method.name,
         parameters=settings,
-        curve=Curve(curve_grid.origin, curve_grid.hop, tuple(found.curve.round(4).tolist())),
+        curve=Curve(start + curve_grid.origin, curve_grid.hop, values),
         warnings=recording.warnings,
-        hint=NEARLY_SPLIT if by_source and sources and sources.nearly_split else None,
+        hint=NEARLY_SPLIT if in_doubt else None,
     )
 
 
@@ -155,8 +132,10 @@ def warm_up(method: Method, **parameters: Any) -> None:
     segment(np.r_[noise, np.diff(noise), noise], sample_rate=RATE, method=method.name, **parameters)
 
 
-def _streams(method: Method, settings: Settings) -> list[StreamSpec]:
-    return method.streams(settings) + LABELLER.streams(LABELLER.settings({}))
+def streams_for(method: Method, settings: Settings, labelled: bool = True) -> list[StreamSpec]:
+    """All that `analyse` will read."""
+    for_labels = [VOICE, NETWORK] * (labelled or settings["by"] != "source")
+    return method.streams(settings) + for_labels + [IDENTITY] * bool(settings["voices"])
 
 
 def _find_changes(recording: Recording, method: Method, settings: Settings) -> Changes:
@@ -166,12 +145,20 @@ def _find_changes(recording: Recording, method: Method, settings: Settings) -> C
     return found
 
 
-def _main_sources(recording: Recording, edges: Floats) -> Sources:
+def _items(recording: Recording, found: Changes, settings: Settings) -> Changes:
+    from vampbic.core.items.method import Items
+
+    shared: dict[str, Any] = {k: settings[k] for k in ("sensitivity", "shortest") if k in settings}
+    voice, network = recording.streams[VOICE], recording.streams[NETWORK]
+    return Items(**shared).find_changes(voice, network, found.times)
+
+
+def _main_sources(recording: Recording, boundaries: Floats) -> Sources:
     """The source that fills most of each segment."""
     found = _find_changes(recording, LABELLER, LABELLER.settings({}))
     assert found.sources is not None
     changes, sources = found.times, []
-    for start, end in pairwise(edges):
+    for start, end in pairwise([0, *boundaries.round(6), recording.duration]):
         first, last = np.searchsorted(changes, [start, end])
         lengths = np.diff([start, *changes[first:last], end])
         totals = np.bincount(found.sources.numbers[first : last + 1] - NO_SOURCE, lengths)
@@ -179,39 +166,34 @@ def _main_sources(recording: Recording, edges: Floats) -> Sources:
     return Sources(np.array(sources), found.sources.kinds)
 
 
-def _labels_and_kinds(sources: Sources) -> list[tuple[str, str | None]]:
-    """For each segment. Each kind's sources are numbered in the order in which they are heard."""
-    names: dict[int, tuple[str, str | None]] = {NO_SOURCE: (SILENCE, SILENCE)}
-    counts: Counter[str] = Counter()
-    for source in sources.numbers.tolist():
-        if source not in names:
-            kind = sources.kinds[source]
-            counts[kind] += 1
-            names[source] = f"{SOURCE_NAMES[kind]} {counts[kind]}", kind
-    return [names[source] for source in sources.numbers.tolist()]
+def _segments(recording: Recording, changes: Changes, settings: Settings) -> Iterable[Segment]:
+    start, sources = float(settings["start"]), changes.sources
+    edges = [start, *(start + changes.times).round(6).tolist(), start + recording.duration]
+    confidences = [None, *changes.confidences.round(4).tolist()]
+    kinds = labels.kinds_of(sources) if sources else [None] * len(confidences)
+    parts = [
+        Segment(*span, "", confidence, kind)
+        for span, confidence, kind in zip(pairwise(edges), confidences, kinds, strict=True)
+    ]
+    if sources is None:
+        return parts
+    if settings["by"] == "kind":
+        return labels.joined(parts, labels.kinds_of(sources))
+    if settings["by"] == "item":
+        return labels.joined(parts, labels.item_titles(sources))
+    people = _people(recording, changes.times, sources, str(settings["voices"]))
+    names = labels.source_labels(sources, people)
+    if len(set(people.values())) < len(people):  # Two sources turned out to be one person.
+        return labels.joined(parts, names)
+    return (replace(part, label=name) for part, name in zip(parts, names, strict=True))
 
 
-def _joined_by_kind(segments: Iterable[Segment]) -> Iterator[Segment]:
-    for kind, neighbours in groupby(segments, lambda part: part.kind):
-        run = list(neighbours)
-        yield replace(run[0], end=run[-1].end, label=kind or "")
+def _people(
+    recording: Recording, boundaries: Floats, sources: Sources, folder: str
+) -> dict[int, str]:
+    if not folder:
+        return {}
 
+    from vampbic.voices import named_sources
 
-def _reported(
-    blocks: Iterable[Block], duration: float, progress: Progress | None
-) -> Iterator[Block]:
-    seconds = 0.0
-    for block in blocks:
-        yield block
-        seconds += block.duration
-        if progress and duration:
-            progress(min(seconds / duration, 1))
-
-
-def _shortened(warnings: list[str]) -> tuple[str, ...]:
-    """The first few, and the last, which may say where the audio ends."""
-    distinct = tuple(dict.fromkeys(warnings))
-    if len(distinct) <= MOST_WARNINGS:
-        return distinct
-    first = distinct[: MOST_WARNINGS - 2]
-    return (*first, f"there are {len(distinct) - len(first) - 1} more such places", distinct[-1])
+    return named_sources(recording, boundaries, sources, Path(folder))

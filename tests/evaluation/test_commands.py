@@ -132,8 +132,8 @@ def test_names_and_labels_stay_text_in_a_browser(tmp_path, folder):
     ).stdout
     assert "=a &lt;img src=x onerror=alert(1)&gt; &amp; é" in dom
     assert "<img" not in dom
-    assert "<script" not in dom
-    assert "<title>&lt;/title&gt;&lt;script&gt;alert(1)&lt;/script&gt; 0.0–9.0 s</title>" in dom
+    assert dom.count("<script") == 1  # The player's.
+    assert ">&lt;/title&gt;&lt;script&gt;alert(1)&lt;/script&gt;</button>" in dom
 
 
 @pytest.mark.slow

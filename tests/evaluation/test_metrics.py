@@ -94,3 +94,39 @@ def test_an_estimates_own_pause_counts_once_but_can_hit_twice():
     assert counts(regions((0, 4, "a"), (7, 9, "b")), estimate) == (1, 0, 0)
     assert counts(regions((0, 4, "a"), (4, 7, "silence"), (7, 9, "b")), estimate) == (2, 0, 0)
     assert counts(regions((0, 4, "a"), (4, 9, "b")), estimate) == (1, 1, 0)
+
+
+def test_evaluate_takes_paths_and_a_score_prints_its_figures(tmp_path):
+    (tmp_path / "true.txt").write_text("0\t5\tA\n5\t10\tB\n")
+    (tmp_path / "found.txt").write_text("0\t5\tx\n5\t8\ty\n8\t10\tx\n")
+    score = evaluate(tmp_path / "true.txt", str(tmp_path / "found.txt"))
+    assert str(score) == "Score(F=0.667, precision=0.500, recall=1.000)"
+    assert score.der == pytest.approx(0.2)
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:'uem' was approximated")
+@given(
+    *[st.lists(st.tuples(st.integers(0, 60), st.integers(1, 20), st.integers(0, 4)), min_size=1)]
+    * 2
+)
+def test_the_diarization_error_rate_is_pyannotes(true, found):
+    from pyannote import core
+    from pyannote.metrics.diarization import DiarizationErrorRate
+
+    def ours(rows):
+        names = ["silence", *"ABCD"]
+        return Annotation(tuple(Segment(a, a + length, names[who]) for a, length, who in rows))
+
+    def theirs(rows):
+        turns = core.Annotation()
+        for track, (start, length, who) in enumerate(rows):
+            if who:
+                turns[core.Segment(start, start + length), track] = who
+        return turns.support()
+
+    der = evaluate(ours(true), ours(found)).der
+    if any(who for *_, who in true):
+        assert der == pytest.approx(DiarizationErrorRate()(theirs(true), theirs(found)))
+    else:
+        assert der is None

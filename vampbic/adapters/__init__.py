@@ -18,6 +18,7 @@ class Format:
     module: str
     readable: bool = True
     holds: Literal["anything", "points", "regions", "chapters"] = "anything"
+    links: bool = False  # To the recording, for which its `write` is also given the file's folder.
 
 
 FORMATS = {
@@ -29,10 +30,19 @@ FORMATS = {
     "csv": Format((".csv",), "csv"),
     "json": Format((".json",), "json"),
     "rttm": Format((".rttm",), "rttm", holds="regions"),
+    "textgrid": Format((".TextGrid",), "textgrid"),
+    "eaf": Format((".eaf",), "eaf", holds="regions", links=True),
+    "vtt": Format((".vtt",), "vtt", holds="regions"),
+    "srt": Format((".srt",), "srt", holds="regions"),
+    "cue": Format((".cue",), "cue"),
+    "reaper": Format((".reaper.csv",), "reaper", readable=False),
+    "jams": Format((".jams",), "jams", readable=False),
+    "podcast": Format((".chapters.json",), "podcast", readable=False),
     "chapters": Format((".ffmeta", ".ffmetadata"), "chapters", readable=False, holds="chapters"),
     "png": Format((".png",), "png", readable=False),
+    "html": Format((".html",), "html", readable=False, links=True),
 }
-LABEL_SUFFIXES = [s for form in FORMATS.values() if form.readable for s in form.suffixes]
+LABEL_SUFFIXES = [s.lower() for form in FORMATS.values() if form.readable for s in form.suffixes]
 
 
 def load(path: str | os.PathLike[str]) -> Annotation:
@@ -52,7 +62,9 @@ def load(path: str | os.PathLike[str]) -> Annotation:
             raise LabelError(error.strerror) from None
         if len(data) > LABEL_BYTES:
             raise LabelError(f"the file is past the limit of {LABEL_BYTES >> 20} MB")
-        return parse(data, format_of(path))
+        # A name such as show.chapters.json may be an older result's.
+        name = format_of(path)
+        return parse(data, name if FORMATS[name].readable else path.suffix.lower()[1:])
 
 
 def parse(data: bytes, name: str) -> Annotation:
@@ -90,7 +102,7 @@ def save(
     if audio is not None:
         annotation = with_audio(annotation, Path(audio), annotation.track)
     try:
-        data = render(annotation, name)
+        data = render(annotation, name, Path(path).parent)
     except OutputError as error:
         raise OutputError(f"{path}: {error}") from None
     write_files({Path(path): data}, overwrite)
@@ -104,14 +116,15 @@ def with_audio(annotation: Annotation, audio: Path, track: int) -> Annotation:
     return replace(annotation, source=audio.absolute(), sample_rate=rate)
 
 
-def render(annotation: Annotation, name: str) -> bytes:
-    """The bytes of a format."""
+def render(annotation: Annotation, name: str, folder: Path | None = None) -> bytes:
+    """The bytes of a format, for a file in `folder`."""
     form = find_format(name)
     if form.holds == "points":
         annotation = annotation.points()
     elif form.holds != "anything":
         annotation = _as_regions(annotation, reach_the_end=form.holds == "chapters")
-    data: bytes = importlib.import_module(f"{__name__}.{form.module}").write(annotation)
+    write = importlib.import_module(f"{__name__}.{form.module}").write
+    data: bytes = write(annotation, folder) if form.links else write(annotation)
     return data
 
 
@@ -145,7 +158,14 @@ def find_format(name: str) -> Format:
 
 def format_of(path: Path) -> str:
     names = {suffix: name for name, form in FORMATS.items() for suffix in form.suffixes}
-    endings = [suffix for suffix in names if path.name.lower().endswith(suffix)]
+    endings = [suffix for suffix in names if path.name.lower().endswith(suffix.lower())]
     if not endings:
         raise SettingsError(f"{path} must end in one of {', '.join(names)}")
     return names[max(endings, key=len)]
+
+
+def without_format(path: Path) -> Path:
+    """The path without its format's suffix, which may have two parts."""
+    suffixes = FORMATS[format_of(path)].suffixes
+    suffix = next(s for s in suffixes if path.name.lower().endswith(s.lower()))
+    return path.with_name(path.name[: -len(suffix)])

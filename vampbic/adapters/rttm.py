@@ -3,7 +3,7 @@
 import re
 
 from vampbic.adapters.text import decode
-from vampbic.adapters.times import required, seconds
+from vampbic.base.times import required, seconds
 from vampbic.errors import LabelError
 from vampbic.segmentation import SILENCE, Annotation, Segment
 
@@ -71,7 +71,7 @@ def _names(speakers: list[list[str]]) -> list[str]:
 
 
 def write(annotation: Annotation) -> bytes:
-    name = annotation.name or (annotation.source.stem if annotation.source else "recording")
+    name = annotation.title or "recording"
     lines = (
         f"SPEAKER {_word(name)} 1 {p.start:.3f} {round(p.end, 3) - round(p.start, 3):.3f} "
         f"<NA> <NA> {_word(p.label)} <NA> <NA>\n"

@@ -9,9 +9,10 @@ from vampbic.adapters import FORMATS, format_of, load
 from vampbic.errors import LabelError
 from vampbic.segmentation import SILENCE, Annotation, Segment
 
-# The formats that keep most come first. RTTM drops silences, and MIDI may lose its regions.
-PREFERENCE = ("audacity", "svl", "csv", "json", "sv", "rttm", "points", "midi")
-ROUNDING = 0.002  # Seconds by which two formats may differ on one time.
+# The formats that keep most come first. Some drop silences, and MIDI may lose its regions.
+PREFERENCE = "audacity svl csv json sv textgrid eaf vtt srt rttm cue points midi".split()
+WITHOUT_SILENCE = {"rttm", "cue"}
+ROUNDING, CUE_ROUNDING = 0.002, 0.008  # Seconds by which two formats may differ on one time.
 
 
 class Master(NamedTuple):
@@ -67,13 +68,12 @@ def _agree(first: Master, second: Master) -> bool:
         if only_points:
             parts = [replace(part, end=part.start) for part in parts if part.start > ROUNDING]
         if "rttm" in formats:
-            parts = [
-                replace(p, label=p.label.replace("_", " ")) for p in parts if p.label != SILENCE
-            ]
-        return parts
+            parts = [replace(part, label=part.label.replace("_", " ")) for part in parts]
+        return [p for p in parts if p.label != SILENCE] if formats & WITHOUT_SILENCE else parts
 
     ours, theirs = comparable(first.labels), comparable(second.labels)
+    slack = CUE_ROUNDING if "cue" in formats else ROUNDING
     return len(ours) == len(theirs) and all(
-        a.label == b.label and abs(a.start - b.start) < ROUNDING and abs(a.end - b.end) < ROUNDING
+        a.label == b.label and abs(a.start - b.start) < slack and abs(a.end - b.end) < slack
         for a, b in zip(ours, theirs, strict=True)
     )

@@ -1,5 +1,7 @@
 """The work of `vampbic segment` on one recording: its labels, as the bytes of each format."""
 
+import hashlib
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +10,7 @@ from typing import Any
 from vampbic.adapters import format_of, render, with_audio
 from vampbic.archive.batch import Product
 from vampbic.archive.corrections import Master
-from vampbic.archive.record import settings_stamp
+from vampbic.archive.record import digest, settings_stamp
 from vampbic.errors import describe
 from vampbic.methods import Settings, find_method
 from vampbic.segmentation import Annotation, Segmentation
@@ -23,6 +25,7 @@ class Analysis:
     method: str
     parameters: Settings
     progress: Callable[[float], None] | None = None
+    voices: str | None = None  # A digest of the example clips and their names.
 
     @classmethod
     def checked(cls, name: str, given: Mapping[str, Any]) -> "Analysis":
@@ -33,15 +36,25 @@ class Analysis:
             from vampbic.features.models import model_file
 
             model_file(str(settings["model"]))
-        return cls(name, settings)
+        if not settings["voices"]:
+            return cls(name, settings)
+
+        from vampbic.voices import example_clips, known_voices
+
+        folder = Path(str(settings["voices"])).absolute()  # A cluster's workers are elsewhere.
+        known_voices(folder)
+        clips = {person: sorted(map(digest, own)) for person, own in example_clips(folder).items()}
+        voices = hashlib.sha256(json.dumps(clips, sort_keys=True).encode()).hexdigest()
+        return cls(name, settings | {"voices": str(folder)}, voices=voices)
 
     @property
     def stamp(self) -> dict[str, Any]:
-        return settings_stamp(self.method, self.parameters)
+        more = {"voices": self.voices} if self.voices else {}
+        return settings_stamp(self.method, self.parameters, **more)
 
     def is_asked_by(self, stamp: Mapping[str, Any] | None) -> bool:
         """Whether any version's stamp asks for this analysis, given defaults for what it lacks."""
-        if not stamp or stamp["method"] != self.method:
+        if not stamp or (stamp["method"], stamp.get("voices")) != (self.method, self.voices):
             return False
         shared = {name: v for name, v in stamp["parameters"].items() if name in self.parameters}
         if not shared.items() <= self.parameters.items():
@@ -70,7 +83,7 @@ def _rendered(labels: Annotation, outputs: Outputs) -> Product:
     files, failures = {}, []
     for name, path in outputs.items():
         try:
-            files[path] = render(labels, name)
+            files[path] = render(labels, name, path.parent)
         except Exception as error:
             failures.append(f"{path} wasn't written: {describe(error)}")
     hints = [labels.hint] if isinstance(labels, Segmentation) and labels.hint else []

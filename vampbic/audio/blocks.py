@@ -1,6 +1,7 @@
 """Blocks of samples, the form in which files, arrays and hosts all hand over their audio."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,45 @@ class Block(NamedTuple):
     @property
     def duration(self) -> float:
         return float(self.samples.shape[1] / self.rate)
+
+    def between(self, start: float, end: float) -> "Block":
+        """The part between two times, counted from this block's start, to the nearest sample."""
+        first, last = (round(min(max(time, 0), self.duration) * self.rate) for time in (start, end))
+        return Block(self.samples[:, first:last], self.rate)
+
+
+def timed(blocks: Iterable[Block]) -> Iterator[tuple[float, Block]]:
+    """Each block with the time at which it starts. Counting samples lets no error build up."""
+    time = 0.0
+    for rate, run in groupby(blocks, lambda block: block.rate):
+        origin, count = time, 0
+        for block in run:
+            yield time, block
+            count += block.samples.shape[1]
+            time = origin + count / rate
+
+
+def excerpt(blocks: Iterable[Block], start: float, end: float) -> Iterator[Block]:
+    """The samples between two times, where an `end` of 0 is that of the blocks."""
+    reached = 0.0
+    for time, block in timed(blocks):
+        reached = time + block.duration
+        if (part := block.between(start - time, (end or np.inf) - time)).samples.size:
+            yield part
+        if reached >= (end or np.inf):
+            return
+    if start and reached <= start:
+        raise AudioError(f"the audio ends at {reached:.2f} s, before the start at {start:g} s")
+
+
+def reported(
+    blocks: Iterable[Block], duration: float, progress: Callable[[float], None] | None
+) -> Iterator[Block]:
+    """The same blocks, while `progress` is told the share of `duration` that has passed."""
+    for time, block in timed(blocks):
+        yield block
+        if progress and duration:
+            progress(min((time + block.duration) / duration, 1))
 
 
 def array_blocks(samples: ArrayLike, rate: int) -> Iterator[Block]:

@@ -13,7 +13,7 @@ from av.container import InputContainer
 from vampbic.audio import containers
 from vampbic.audio.blocks import BLOCK_SIZE, Block, as_floats
 from vampbic.audio.clocks import Packet, clock_for
-from vampbic.audio.timeline import Timeline
+from vampbic.audio.timeline import Listener, Timeline
 from vampbic.audio.tracks import address_of, choose_tracks, open_container, passed_over
 from vampbic.errors import AudioError, naming
 
@@ -21,10 +21,13 @@ Warn = Callable[[str], None]
 RETRIES = 1000  # Failed reads in a row, each of which moves on a little, before a file has ended.
 
 
-def read_blocks(path: Path, track: int = 0, warn: Warn = lambda _: None) -> Generator[Block]:
+def read_blocks(
+    path: Path, track: int = 0, warn: Warn = lambda _: None, listener: Listener | None = None
+) -> Generator[Block]:
     """Decode a sound track on the timeline that a player shows.
 
     `track` counts from 1, and 0 is the file's default. `warn` is told what was wrong, and where.
+    `listener` is told of each packet.
     """
     whole, seconds = address_of(path), 0.0
     # FFmpeg stops where a chained Ogg file changes its format, so each link is opened alone.
@@ -34,7 +37,7 @@ def read_blocks(path: Path, track: int = 0, warn: Warn = lambda _: None) -> Gene
         try:
             with open_container(address) as container, path.open("rb") as file:
                 last = address == addresses[-1]
-                for block in _decoded(file, container, track, seconds, last, warn):
+                for block in _decoded(file, container, track, seconds, last, warn, listener):
                     seconds += block.duration
                     yield block
         except AudioError:
@@ -52,13 +55,19 @@ def measure_duration(path: Path) -> float:
 
 
 def _decoded(
-    file: BinaryIO, container: InputContainer, track: int, start: float, last: bool, warn: Warn
+    file: BinaryIO,
+    container: InputContainer,
+    track: int,
+    start: float,
+    last: bool,
+    warn: Warn,
+    listener: Listener | None,
 ) -> Iterator[Block]:
     """One container's blocks, which begin `start` seconds into the file."""
     path, streams = Path(file.name), choose_tracks(container, track)
     if not track and (notice := passed_over(container, streams)):
         warn(notice)
-    timelines = [Timeline(s, clock_for(file, container, s), start, warn) for s in streams]
+    timelines = [Timeline(s, clock_for(file, container, s), start, warn, listener) for s in streams]
     packets = _packets(container, streams)
     if container.format.name in containers.CHUNKED:
         packets = _with_unstated_samples(path, streams[0], packets, warn)

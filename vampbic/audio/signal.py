@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 import soxr
 
-from vampbic.audio.blocks import Block, as_floats, silent_blocks
+from vampbic.audio.blocks import Block, as_floats, silent_blocks, timed
 from vampbic.audio.framing import Framer
 from vampbic.base.arrays import Samples
 from vampbic.base.limits import check_audio
@@ -34,18 +34,16 @@ class Signal:
 
     def _clean(self) -> Iterator[tuple[float, Block]]:
         """Finite float blocks of the chosen channels, each with its time."""
-        for rate, run in groupby(self.blocks, lambda block: block.rate):
+        for time, block in timed(self.blocks):
+            samples, rate = block
+            check_audio(rate, len(samples), time)
+            if self.channel > len(samples):
+                raise AudioError(f"no channel {self.channel}: the audio has {len(samples)}")
             self.first_rate = self.first_rate or rate
-            origin, count = self.duration, 0
-            for samples, _ in run:
-                check_audio(rate, len(samples), self.duration)
-                if self.channel > len(samples):
-                    raise AudioError(f"no channel {self.channel}: the audio has {len(samples)}")
-                time, count = self.duration, count + samples.shape[1]
-                self.duration = origin + count / rate
-                chosen = samples[self.channel - 1 : self.channel] if self.channel else samples
-                if chosen.size:
-                    yield time, Block(as_floats(chosen), rate)
+            self.duration = (round(time * rate, 3) + samples.shape[1]) / rate
+            chosen = samples[self.channel - 1 : self.channel] if self.channel else samples
+            if chosen.size:
+                yield time, Block(as_floats(chosen), rate)
 
     def _trimmed(self) -> Iterator[Block]:
         for time, (samples, rate) in self._clean():

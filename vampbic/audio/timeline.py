@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import av
 import numpy as np
@@ -20,14 +21,31 @@ FINEST = 0.005  # Seconds: the least gap that is filled after a damaged packet.
 np.empty(30 << 20, np.uint8)
 
 
+class Played(NamedTuple):
+    """A packet that was decoded, and the seconds of the file that it filled."""
+
+    packet: Packet
+    stream: AudioStream
+    start: float
+    end: float
+
+
+Listener = Callable[[Played], None]
+
+
 class Timeline:
     """Decodes a track. Warnings count time from `start`, where it begins in its file."""
 
     def __init__(
-        self, stream: AudioStream, clock: Clock, start: float, warn: Callable[[str], None]
+        self,
+        stream: AudioStream,
+        clock: Clock,
+        start: float,
+        warn: Callable[[str], None],
+        listener: Listener | None,
     ) -> None:
         self.stream, self.clock, self.start, self.warn = stream, clock, start, warn
-        self.codec = stream.codec_context
+        self.codec, self.listener = stream.codec_context, listener
         self.position = 0.0  # Seconds played, silence included.
         self.broke_off = False
 
@@ -65,10 +83,13 @@ class Timeline:
                     continue
                 lag = self._gap(lag, damaged is not None)
                 damaged = None
+            start = self.start + self.position + lag
             for frame in frames:
                 self.position += lag + frame.samples / frame.sample_rate
                 yield lag, frame
                 lag = 0.0
+            if self.listener and packet.size:
+                self.listener(Played(packet, self.stream, start, self.start + self.position + lag))
         if self.position:
             lost = self.clock.lag_at_end(damaged, self.position)
             self.broke_off = lost is not None

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import av
+from av.audio.codeccontext import AudioCodecContext
 from av.audio.stream import AudioStream
 from av.container import InputContainer
 
@@ -23,6 +24,7 @@ _CONTAINERS = [
 ]
 _OPTIONS: dict[str, Any] = {
     "container_options": {
+        "max_size": "262144",  # Bytes in a packet of WAV. Its usual small ones are slow.
         "protocol_whitelist": "file,subfile",
         "format_whitelist": ",".join(_CONTAINERS),
     }
@@ -39,6 +41,11 @@ class Header:
     rate: int
     channels: int
     duration: float
+    codec: str
+    is_lossless: bool
+    sample_type: str  # As it is decoded, in FFmpeg's terms: u8, s16, s32, flt or dbl.
+    bits: int  # 16, 24 or 32: enough to hold each sample of lossless audio.
+    tags: dict[str, str]
 
 
 def read_header(path: Path, track: int = 0) -> Header:
@@ -48,13 +55,32 @@ def read_header(path: Path, track: int = 0) -> Header:
         duration = (container.duration or 0) / av.time_base
         if duration > LONGEST and not _reaches_the_limit(container, streams[0]):
             duration = 0.0
+        decoder, tags = streams[0].codec_context, container.metadata | streams[0].metadata
         header = Header(
-            streams[0].codec_context.sample_rate,
+            decoder.sample_rate,
             sum(s.codec_context.channels for s in streams),
             duration,
+            decoder.codec.canonical_name,
+            decoder.codec.lossless or decoder.name.startswith("pcm_"),
+            decoder.format.packed.name if decoder.format else "",
+            _bits(decoder),
+            {name.lower(): text for name, text in tags.items()},
         )
         check_audio(header.rate, header.channels, header.duration)
         return header
+
+
+def _bits(decoder: AudioCodecContext) -> int:
+    """FFmpeg decodes both 24 and 32 bits to 32, so those go by the codec."""
+    if not decoder.format or decoder.format.bits <= 16:
+        return 16
+    extra = decoder.extradata or b""
+    if decoder.name == "flac" and len(extra) > 13:
+        return 24 if (int.from_bytes(extra[12:14]) >> 4 & 31) < 24 else 32
+    if decoder.name == "alac" and len(extra) > 17:
+        return 24 if extra[17] <= 24 else 32
+    is_wide = decoder.format.name[0] != "s" or "32" in decoder.name or decoder.name == "wavpack"
+    return 32 if is_wide else 24
 
 
 def address_of(path: Path) -> str:

@@ -8,6 +8,8 @@ LONGEST = 100 * 3600.0
 RATES = (100, 1_536_000)
 CHANNELS = 64
 LABEL_BYTES = 64 << 20
+ENCODINGS = ("wav", "flac", "mp3", "ogg")  # In which clips can be asked for.
+WORTH_A_PROCESS = 300.0  # Seconds of audio.
 
 
 def check_audio(rate: float, channels: int, duration: float) -> None:

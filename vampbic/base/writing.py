@@ -1,6 +1,7 @@
 """Writing files without losing anything."""
 
 import os
+import re
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -9,10 +10,12 @@ from pathlib import Path
 
 from vampbic.errors import OutputError
 
+LONGEST_NAME = 120  # Bytes, which leaves room for a suffix and for folders above.
+
 
 def check_writable(path: Path, overwrite: bool = False) -> None:
     """Raise now if writing `path` later would fail, or would replace a file."""
-    with _explained(path):
+    with explained(path):
         if path.is_dir():
             raise OutputError(f"{path} is a folder")
         if not overwrite and os.path.lexists(path):
@@ -31,12 +34,12 @@ def write_files(contents: Mapping[Path, bytes], overwrite: bool = False) -> None
     try:
         for path, draft in drafts.items():
             check_writable(path, overwrite)
-            with _explained(path), draft.open("wb") as file:
+            with explained(path), draft.open("wb") as file:
                 file.write(contents[path])
                 file.flush()
                 os.fsync(file.fileno())
         for path, draft in drafts.items():
-            with _explained(path):
+            with explained(path):
                 draft.replace(path)
     finally:
         for draft in drafts.values():
@@ -49,9 +52,19 @@ def back_up(path: Path) -> Path:
     suffixes = (f".{number}.bak" if number > 1 else ".bak" for number in count(1))
     names = (path.with_name(path.name + suffix) for suffix in suffixes)
     backup = next(name for name in names if not os.path.lexists(name))
-    with _explained(backup):
+    with explained(backup):
         write_files({backup: path.read_bytes()})
     return backup
+
+
+def portable_name(text: str) -> str:
+    """Text as one part of a path, on any system. It must not start with a name such as NUL.
+
+    >>> portable_name('01 ../AC/DC: "Live"?. ')
+    '01 .._AC_DC_ _Live__'
+    """
+    plain = re.sub(r'[<>:"/\\|?*\0-\x1f\x7f]', "_", " ".join(text.split()))
+    return plain.encode(errors="replace")[:LONGEST_NAME].decode(errors="ignore").rstrip(". ")
 
 
 def _beside(path: Path) -> Path:
@@ -59,7 +72,8 @@ def _beside(path: Path) -> Path:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
+    """Turns the system's errors into ours, about this path."""
     try:
         yield
     except FileExistsError as error:

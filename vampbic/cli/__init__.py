@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from vampbic.base.version import __version__
-from vampbic.cli import evaluation, plugin, segmenting
+from vampbic.cli import evaluation, labels, plugin, segmenting, splitting
 from vampbic.errors import SettingsError, VampbicError, describe
 
 INTERRUPTED = 130
@@ -33,7 +33,13 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[*segmenting.COMMANDS, *evaluation.COMMANDS, plugin.plugin],
+    commands=[
+        *segmenting.COMMANDS,
+        splitting.split,
+        *labels.COMMANDS,
+        *evaluation.COMMANDS,
+        plugin.plugin,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="vampbic")

@@ -86,6 +86,7 @@ def compare(folder: Path, output: Path, **options: Any) -> None:
     table = report.table(comparison)
     print_table(table)
     common.print_legend(table[0])
+    tell(comparison.verdict)
     tell(f"The report is {output / report.PAGE}")
     common.finish(comparison.failures)
 

@@ -1,4 +1,4 @@
-"""The commands `segment`, `convert` and `methods`."""
+"""The commands `segment` and `methods`."""
 
 import sys
 from collections.abc import Callable
@@ -9,47 +9,22 @@ from typing import Any
 
 import click
 
-from vampbic.adapters import FORMATS, find_format, load, save
+from vampbic.adapters import FORMATS, find_format
 from vampbic.archive.batch import Product
 from vampbic.archive.exports import Analysis
 from vampbic.archive.folder import OutputFolder
 from vampbic.archive.segmenting import Summary, segment_into
 from vampbic.audio.finding import find_audio
-from vampbic.cli import common
+from vampbic.cli import common, settings
 from vampbic.cli.common import PATH, tell
-from vampbic.methods import DEFAULT, METHODS, find_method
+from vampbic.methods import METHODS, find_method
 from vampbic.methods.parameters import in_words
-from vampbic.methods.presets import read_preset
 from vampbic.processes.workers import Failure, Task, Workers, run_tasks
 
-SHOWN = ("by", "sensitivity", "shortest", "sources", "channel", "track", "as_published", "model")
-PRINTABLE = ("audacity", "points", "csv", "json", "rttm", "chapters", "svl")
+BINARY = ("sv", "midi", "png")
 
 
-def _parameter_options(command: Callable[..., None]) -> Callable[..., None]:
-    """An option for each parameter of any method. `methods` explains the hidden ones."""
-    parameters = {p.name: p for method in METHODS.values() for p in method.parameters}
-    for name, p in reversed(parameters.items()):
-        flags, text, metavar = p.flag, p.help, None
-        if isinstance(p.default, bool):
-            flags += "" if name in SHOWN else "/--no-" + p.flag.removeprefix("--")
-        else:
-            text += f" ({p.range}; default {in_words(p.default)})" if p.default else ""
-            metavar = "SECONDS" if p.unit else "PATH" if isinstance(p.default, str) else "N"
-            metavar = "|".join(p.choices) or metavar
-        option = click.option(
-            flags,
-            is_flag=not metavar,
-            default=None,
-            help=text,
-            metavar=metavar,
-            hidden=name not in SHOWN,
-        )
-        command = option(command)
-    return command
-
-
-@click.command(epilog="`vampbic methods NAME` lists the further options of each method.")
+@click.command(epilog=settings.EPILOG)
 @click.argument("audio", nargs=-1, required=True, type=PATH)
 @click.option(
     "-o", "--output", type=PATH, metavar="DIR", help="Write the results into this folder."
@@ -60,11 +35,7 @@ def _parameter_options(command: Callable[..., None]) -> Callable[..., None]:
     metavar="LIST",
     help=f"What to write, with commas between: {', '.join(FORMATS)}. Default: audacity,svl,midi.",
 )
-@click.option(
-    "-m", "--method", metavar="NAME", help=f"How to find the changes. Default: {DEFAULT}."
-)
-@click.option("--preset", type=PATH, metavar="FILE", help="Use the settings that `tune` saved.")
-@_parameter_options
+@settings.options
 @click.option(
     "--overwrite",
     is_flag=True,
@@ -88,16 +59,12 @@ def segment(
     AUDIO is any number of sound files, videos or folders. Without -o, the segments are printed:
     start, end and label. A voice that returns has the same label.
     """
-    saved_method, saved = read_preset(preset) if preset else (method or DEFAULT, {})
-    if method and method != saved_method:
-        raise click.UsageError(f"{preset} is a preset for {saved_method}, not for {method}")
-    given = {name: value for name, value in parameters.items() if value is not None}
-    analysis = Analysis.checked(saved_method, saved | given)
+    analysis = Analysis.checked(*settings.chosen(method, preset, parameters))
     default = "audacity,svl,midi" if output else "audacity"
     names = list(dict.fromkeys(name.strip().lower() for name in (formats or default).split(",")))
     for name in names:
         find_format(name)
-    if not output and (len(names) > 1 or names[0] not in PRINTABLE):
+    if not output and (len(names) > 1 or names[0] in BINARY):
         raise click.UsageError("without -o, only one text format can be printed")
 
     failures: list[str] = []
@@ -162,26 +129,6 @@ def _print(results: dict[Path, Any]) -> list[str]:
 
 
 @click.command()
-@click.argument("labels", type=PATH)
-@click.argument("output", type=PATH)
-@click.option("--audio", type=PATH, help="The recording. Sonic Visualiser's formats need it.")
-@click.option(
-    "-f", "--format", type=click.Choice(list(FORMATS)), help="By default, from OUTPUT's suffix."
-)
-@common.overwrite
-def convert(
-    labels: Path, output: Path, audio: Path | None, format: str | None, overwrite: bool
-) -> None:
-    """Write labels in another format, such as Audacity's .txt as Sonic Visualiser's .svl."""
-    found = load(labels)
-    if not (found.name or found.source or audio):
-        found = replace(found, name=labels.stem)
-    save(found, output, format=format, audio=audio, overwrite=overwrite)
-    for warning in found.warnings:
-        tell(f"{labels}: {warning}")
-
-
-@click.command()
 @click.argument("name", required=False)
 def methods(name: str | None) -> None:
     """List the methods, or the options of one."""
@@ -202,4 +149,4 @@ def methods(name: str | None) -> None:
     click.echo(text.getvalue(), nl=False)
 
 
-COMMANDS = (segment, convert, methods)
+COMMANDS = (segment, methods)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from vampbic.base.arrays import Floats, Indices
 from vampbic.base.streams import FrameGrid
 
@@ -19,6 +21,11 @@ class Sources:
     numbers: Indices
     kinds: Sequence[str]
     nearly_split: bool = False
+
+    @classmethod
+    def none(cls) -> "Sources":
+        """Those of a recording that is all silence."""
+        return cls(np.array([NO_SOURCE]), ())
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ LEGEND = {
     "timing_error": "How far the hits lie from their changes, in seconds on average.",
     "purity": "Is 1 if no label that was found mixes two sources.",
     "coverage": "Is 1 if no source is spread over two labels.",
+    "der": "The diarization error rate: time missed, false or given to the wrong source.",
     "agreement": "The mean F against the other systems. It doesn't say which is right.",
     "times_real_time": "How many times faster than the audio plays, decoding included.",
     "failed": "The recordings on which the system gave no result.",

@@ -1,19 +1,22 @@
 """How well an estimate matches a reference. The reference always comes first."""
 
 import math
+import os
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, replace
 from itertools import pairwise
 
+from vampbic.adapters import load
 from vampbic.errors import SettingsError
-from vampbic.segmentation import Annotation, Segment
+from vampbic.evaluation.overlaps import best_partners, shared_time, stretches
+from vampbic.segmentation import SILENCE, Annotation, Segment
 
 TOLERANCE = 0.5
 PAPER_TOLERANCE = 1.0  # Of Cheng and Wang's MDR and FAR.
 SAME_TIME = 0.0011  # Formats round times to the millisecond at worst.
 Span = tuple[float, float]
+Labels = Annotation | str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,11 @@ class Score:
     covered_time: float = 0.0
     estimated_time: float = 0.0
     labelled_time: float = 0.0
+    spoken_time: float = 0.0  # Of all the reference's sources, added.
+    wrong_time: float = 0.0  # Missed, false or given to the wrong source.
+
+    def __repr__(self) -> str:
+        return f"Score(F={self.f:.3f}, precision={self.precision:.3f}, recall={self.recall:.3f})"
 
     def __add__(self, other: "Score") -> "Score":
         return Score(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
@@ -69,9 +77,14 @@ class Score:
     def coverage(self) -> float | None:
         return self.covered_time / self.labelled_time if self.estimated_time else None
 
+    @property
+    def der(self) -> float | None:
+        """The diarization error rate, with overlaps scored and no collar."""
+        return self.wrong_time / self.spoken_time if self.spoken_time else None
+
     def figures(self) -> dict[str, float | None]:
         names = "precision recall f mdr far timing_error purity coverage hits false_alarms misses"
-        return {name: getattr(self, name) for name in names.split()}
+        return {name: getattr(self, name) for name in [*names.split(), "der"]}
 
 
 def _ratio(part: float, whole: float, otherwise: float) -> float:
@@ -93,8 +106,8 @@ def check_tolerance(tolerance: float) -> None:
         raise SettingsError(f"tolerance must be 0 to 3600 s, not {tolerance}")
 
 
-def evaluate(reference: Annotation, estimate: Annotation, *, tolerance: float = TOLERANCE) -> Score:
-    """Score an estimate's boundaries and labels against the right ones.
+def evaluate(reference: Labels, estimate: Labels, *, tolerance: float = TOLERANCE) -> Score:
+    """Score an estimate's boundaries and labels against the right ones. Each may be a label file.
 
     Each change in `reference` is matched with at most one edge of `estimate`, which may be up to
     `tolerance` seconds away. A change is a point, or the whole pause or overlap between two turns.
@@ -104,6 +117,8 @@ def evaluate(reference: Annotation, estimate: Annotation, *, tolerance: float = 
     0.5
     """
     check_tolerance(tolerance)
+    reference = reference if isinstance(reference, Annotation) else load(reference)
+    estimate = estimate if isinstance(estimate, Annotation) else load(estimate)
     changes, asides = changes_in(reference)
     times = _candidates(estimate, changes, tolerance)
     pairs = matches(changes, times, tolerance)
@@ -154,7 +169,7 @@ def edges(estimate: Annotation) -> list[float]:
     """Every start and end, except 0 and the end of the last region."""
     end = max((part.end for part in estimate if part.duration), default=math.inf)
     times = _distinct(time for part in estimate for time in (part.start, part.end))
-    return [time for time in times if abs(time - end) > SAME_TIME]
+    return [t for t in times if abs(t - end) > SAME_TIME and t != estimate.start]
 
 
 def _candidates(estimate: Annotation, changes: Sequence[Span], tolerance: float) -> list[float]:
@@ -220,28 +235,23 @@ def _far_from(spans: Iterable[Span], times: Sequence[float], tolerance: float) -
 
 
 def _label_times(reference: Annotation, estimate: Annotation) -> Score:
-    """Purity's and coverage's sums, over the time that the reference labels."""
-    events = sorted(
-        (time, step, side, part.label)
-        for side, annotation in enumerate((reference, estimate))
-        for part in annotation
-        if part.label and part.duration
-        for time, step in ((part.start, 1), (part.end, -1))
-    )
-    active = [Counter[str](), Counter[str]()]
-    shared: dict[tuple[str, str], float] = {}
-    estimated = labelled = 0.0
-    for (time, step, side, label), (following, *_) in pairwise(events):
-        active[side] += Counter({label: step})
-        length = following - time
-        labelled += length * len(active[0])
-        estimated += length * len(active[1]) * bool(active[0])
-        for pair in ((true, found) for true in active[0] for found in active[1]):
-            shared[pair] = shared.get(pair, 0.0) + length
+    """The sums for the DER and, over the time that the reference labels, purity and coverage."""
+    estimated = labelled = spoken = compared = 0.0
+    for length, true, found in stretches(reference, estimate):
+        labelled += length * len(true)
+        estimated += length * len(found) * bool(true)
+        spoken += length * len(true - {SILENCE})
+        compared += length * max(len(true - {SILENCE}), len(found - {SILENCE}))
+    shared = shared_time(reference, estimate)
     rising = sorted(shared.items(), key=lambda item: item[1])
+    sounding = {pair: time for pair, time in shared.items() if SILENCE not in pair}
+    right = sum(shared[true, found] for found, true in best_partners(sounding).items())
+    has_labels = any(part.label and part.duration for part in estimate)
     return Score(
         pure_time=sum({found: time for (_, found), time in rising}.values()),
         covered_time=sum({true: time for (true, _), time in rising}.values()),
         estimated_time=estimated,
         labelled_time=labelled * bool(estimated),
+        spoken_time=spoken * (has_labels or not estimate),
+        wrong_time=max(0.0, compared - right) * (has_labels or not estimate),
     )

@@ -11,6 +11,7 @@ from vampbic.adapters import load
 from vampbic.audio.tracks import Header
 from vampbic.evaluation.metrics import Score, edges, evaluate
 from vampbic.evaluation.references import Corpus
+from vampbic.methods import DEFAULT
 from vampbic.segmentation import Annotation, Segment
 
 RESAMPLES = 2000
@@ -68,6 +69,33 @@ class Comparison:
     @property
     def failures(self) -> list[str]:
         return self.corpus.failures + [f"{r.name}: {f}" for r in self.rows for f in r.failures]
+
+    @property
+    def verdict(self) -> str:
+        """Which system to use, in a sentence."""
+        working = [row for row in self.rows if row.estimates]
+        scored = [(row, row.score.f) for row in working if row.score]
+        if not working:
+            return "No system gave a result."
+        if not scored:
+            return (
+                f"With no references, none is known to be right: start with {_default(working)}, "
+                "and listen where the others disagree."
+            )
+        (best, f), *others = scored
+        if not others:
+            return f"Only {best.name} was scored, and it has an F of {f:.2f}."
+        second, next_f = others[0]
+        if round(f, 2) == round(next_f, 2):
+            return f"Use {best.name} or {second.name}: both have the best F, {f:.2f}."
+        is_clear = best.interval and next_f < best.interval[0]
+        doubt = "" if is_clear else ", though on so few recordings that lead may be chance"
+        return f"Use {best.name}: its F is {f:.2f}, against {next_f:.2f} for {second.name}{doubt}."
+
+
+def _default(rows: list[Row]) -> str:
+    names = [row.name for row in rows]
+    return DEFAULT if DEFAULT in names else names[0]
 
 
 def ranked(rows: list[Row], references: Mapping[Path, Annotation], tolerance: float) -> list[Row]:

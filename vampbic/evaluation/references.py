@@ -1,69 +1,16 @@
 """Which label file goes with which recording, or with which other label file."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from vampbic.adapters import FORMATS, LABEL_SUFFIXES, format_of, load
-from vampbic.archive.corrections import Master, by_preference, find_master
+from vampbic.adapters import LABEL_SUFFIXES, without_format
+from vampbic.archive.label_files import choose_labels, label_files, partners
 from vampbic.archive.record import Records, State
-from vampbic.audio.finding import AUDIO_SUFFIXES, find_audio
-from vampbic.base.folders import walk
+from vampbic.audio.finding import find_audio
 from vampbic.errors import AudioError, LabelError, SettingsError
 from vampbic.evaluation.metrics import Score, check_tolerance, evaluate
 from vampbic.segmentation import Annotation
-
-
-def label_files(folder: Path, failed: Callable[[str], None]) -> dict[Path, list[Path]]:
-    """By relative name without the format's suffix, each name's files in order of preference."""
-    found: dict[Path, list[Path]] = {}
-    paths = (path for path in walk(folder, failed) if path.suffix.lower() in LABEL_SUFFIXES)
-    for path in by_preference(paths):
-        found.setdefault(_without_format(path).relative_to(folder), []).append(path)
-    return dict(sorted(found.items()))
-
-
-def _without_format(path: Path) -> Path:
-    suffix = next(s for s in FORMATS[format_of(path)].suffixes if path.name.lower().endswith(s))
-    return path.with_name(path.name[: -len(suffix)])
-
-
-def choose_labels(paths: list[Path], records: Records) -> Master:
-    """Of one name's files: an edited result, or else a person's file, or else our own result."""
-    if len(paths) == 1:
-        return Master(paths[0], load(paths[0]))
-    found = {path: records.inspect(path) for path in paths}
-    unusable: list[str] = []
-    edited = [path for path in paths if found[path].state is State.EDITED]
-    if master := find_master(edited, unusable.append):
-        return master
-    if unusable:
-        raise LabelError(unusable[0])
-    foreign = [path for path in paths if found[path].state is State.FOREIGN]
-    rebuilt = [path for path in paths if found[path].origin.master]
-    path = [*foreign, *rebuilt, *paths][0]
-    return Master(path, load(path))
-
-
-def partners(names: Iterable[Path], others: Iterable[Path]) -> dict[Path, Path]:
-    """By relative name, else by that without an audio suffix, else by a unique file name."""
-    names, others = list(names), list(others)
-
-    def bare(name: Path) -> Path:
-        return name.with_suffix("") if name.suffix.lower() in AUDIO_SUFFIXES else name
-
-    pairs = {name: name for name in set(names) & set(others)}
-    rules: list[Callable[[Path], object]] = [bare, lambda name: bare(name).name]
-    for rule in rules:
-        groups: dict[object, tuple[list[Path], list[Path]]] = {}
-        for side, (items, taken) in enumerate(((names, set(pairs)), (others, set(pairs.values())))):
-            for item in set(items) - taken:
-                groups.setdefault(rule(item), ([], []))[side].append(item)
-        for mine, theirs in groups.values():
-            # a.wav and a.mp3 are one recording; x/a and y/a are two.
-            if len(theirs) == 1 and len(set(map(bare, mine))) == 1:
-                pairs |= dict.fromkeys(mine, theirs[0])
-    return pairs
 
 
 @dataclass
@@ -168,7 +115,7 @@ def _passed_over_corrections(named: Path, records: Records) -> list[str]:
     """A file that is named is used, but its user should hear of an edited one beside it."""
     if named.suffix.lower() not in LABEL_SUFFIXES or not _is_our_analysis(named, records):
         return []
-    beside = (Path(f"{_without_format(named)}{suffix}") for suffix in LABEL_SUFFIXES)
+    beside = (Path(f"{without_format(named)}{suffix}") for suffix in LABEL_SUFFIXES)
     return [
         f"{named} is unedited, but {path} was edited; name that to use it as the reference"
         for path in beside

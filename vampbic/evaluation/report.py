@@ -3,17 +3,17 @@
 from itertools import accumulate
 from pathlib import Path
 
-import jinja2
-
-from vampbic.adapters import csv, sv
-from vampbic.adapters.colours import colours
+from vampbic.adapters import csv, html, sv
+from vampbic.adapters.colours import colours_like
+from vampbic.adapters.html import Lane
 from vampbic.archive.folder import OutputFolder
 from vampbic.archive.record import Origin
 from vampbic.errors import OutputError
 from vampbic.evaluation.legend import LEGEND
+from vampbic.evaluation.overlaps import best_partners, shared_time
 from vampbic.evaluation.ranking import Comparison, Row, agreement
 from vampbic.evaluation.references import Corpus
-from vampbic.segmentation import Annotation, Segment
+from vampbic.segmentation import SILENCE, Annotation, Segment
 
 PAGE, TABLE = "report.html", "comparison.csv"
 Cell = str | float | None
@@ -26,7 +26,7 @@ def check_outputs(corpus: Corpus, folder: OutputFolder) -> None:
 
 
 def write(comparison: Comparison, folder: OutputFolder) -> None:
-    contents = {PAGE: _page(comparison), TABLE: csv.table(table(comparison))}
+    contents = {PAGE: _page(comparison, folder.path), TABLE: csv.table(table(comparison))}
     for audio, header in comparison.headers.items():
         whole = Annotation((Segment(0, _length(comparison, audio)),), header.rate, audio)
         try:
@@ -76,22 +76,31 @@ def _length(comparison: Comparison, audio: Path) -> float:
     return max(0.01, comparison.headers[audio].duration, *ends)
 
 
-def _page(comparison: Comparison) -> bytes:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("vampbic.evaluation", "."),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = environment.get_template(PAGE).render(
+def _lanes(comparison: Comparison, audio: Path) -> list[Lane]:
+    """All in the colours of the first, which is the reference if there is one."""
+    layers = _layers(comparison, audio)
+    model = next(iter(layers.values()))
+    scores = {
+        row.name: f"{row.scores[audio].f:.2f}" for row in comparison.rows if audio in row.scores
+    }
+    lanes = []
+    for name, layer in layers.items():
+        shared = {pair: t for pair, t in shared_time(model, layer).items() if SILENCE not in pair}
+        palette = colours_like(model, layer, best_partners(shared))
+        lanes.append(Lane.of(layer, palette, name, scores.get(name, "")))
+    return lanes
+
+
+def _page(comparison: Comparison, folder: Path) -> bytes:
+    page = html.page(
+        PAGE,
+        folder,
         comparison=comparison,
         table=table(comparison),
-        layers=lambda audio: _layers(comparison, audio),
+        lanes=lambda audio: _lanes(comparison, audio),
         length=lambda audio: _length(comparison, audio),
         agreement=lambda a, b: agreement(a, b, comparison.tolerance),
         plotted=_plotted(comparison),
-        colours=colours,
         legend=LEGEND,
     )
     return page.encode(errors="replace")

@@ -14,6 +14,7 @@ from vampbic.evaluation.metrics import TOLERANCE, Score, check_tolerance, evalua
 from vampbic.evaluation.references import Corpus, read_corpus
 from vampbic.evaluation.systems import usable_methods
 from vampbic.methods import METHODS, Settings, find_method
+from vampbic.methods.method import HEARING
 from vampbic.processes.workers import Failure, Task, Workers
 from vampbic.segmentation import Annotation
 
@@ -128,15 +129,17 @@ def _scores(
     audio: Path, reference: Annotation, trials: list[Trial], tolerance: float
 ) -> tuple[list[Score], list[str]]:
     """A score for each trial, and the warnings about the audio."""
-    from vampbic.pipeline import analyse, read_recording
+    from vampbic.features.files import read_recording
+    from vampbic.pipeline import analyse, streams_for
 
-    def hearing(settings: Settings) -> tuple[int, int]:
-        return int(settings["channel"]), int(settings["track"])
+    def hearing(settings: Settings) -> tuple[Any, ...]:
+        return tuple(settings[parameter.name] for parameter in HEARING)
 
-    wanted: dict[tuple[int, int], list[StreamSpec]] = {}
+    wanted: dict[tuple[Any, ...], list[StreamSpec]] = {}
     for name, settings in trials:
-        wanted.setdefault(hearing(settings), []).extend(METHODS[name].streams(settings))
-    heard = {key: read_recording(audio, kinds, *key) for key, kinds in wanted.items()}
+        specs = streams_for(METHODS[name], settings, labelled=False)
+        wanted.setdefault(hearing(settings), []).extend(specs)
+    heard = {key: read_recording(audio, specs, *key) for key, specs in wanted.items()}
     results = (analyse(heard[hearing(s)], METHODS[m], s, labelled=False) for m, s in trials)
     scores = [evaluate(reference, result, tolerance=tolerance) for result in results]
     return scores, list(

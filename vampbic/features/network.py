@@ -93,8 +93,8 @@ def _convolved(x: Frames, layer: Layer, dilation: int) -> Frames:
 
 
 @cache
-def trained_layers() -> list[Layer]:
-    with files(__package__).joinpath("network.npz").open("rb") as file, np.load(file) as stored:
+def trained_layers(model: str = "network") -> list[Layer]:
+    with files(__package__).joinpath(f"{model}.npz").open("rb") as file, np.load(file) as stored:
         return [
             (stored[f"weights{n}"].astype(np.float32), stored[f"biases{n}"].astype(np.float32))
             for n in range(len(stored) // 2)
@@ -107,6 +107,7 @@ class Network:
     transform = TRANSFORM
 
     def __init__(self, spec: StreamSpec) -> None:
+        self.layers = trained_layers(spec.model)
         self.held: list[Frames] = []
         self.done = 0  # Of the frames held: those that are only context by now.
         self.outputs = [np.zeros((0, DIMENSIONS + len(KINDS)), np.float32)]
@@ -127,5 +128,5 @@ class Network:
         return np.concatenate(self.outputs)
 
     def _run(self, power: Frames, stop: int) -> None:
-        outputs = infer(features(power), trained_layers())
+        outputs = infer(features(power), self.layers)
         self.outputs.append(outputs[self.done // BLOCK_FRAMES : stop // BLOCK_FRAMES])

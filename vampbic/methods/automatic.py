@@ -7,7 +7,8 @@ from vampbic.methods.method import Method, Reads
 from vampbic.methods.parameters import Parameter
 
 VOICE = StreamSpec("voice", coefficients=20, frame=0.04, padded=True)
-NETWORK = StreamSpec("network", hop=0.1, padded=True)
+NETWORK = StreamSpec("network", hop=0.1, model="network", padded=True)
+IDENTITY = replace(NETWORK, model="identity")
 ACTIVITY = StreamSpec("activity", padded=True)
 
 _CONTROLS = (

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
-from vampbic.base.limits import CHANNELS
+from vampbic.base.limits import CHANNELS, LONGEST
 from vampbic.base.streams import StreamSpec
 from vampbic.errors import SettingsError
 from vampbic.methods.parameters import Parameter, Stage
@@ -13,6 +13,7 @@ from vampbic.segmentation import Value
 
 Settings = dict[str, Value]
 
+_TIME: dict[str, Any] = {"high": LONGEST, "unit": "s", "stage": "audio", "in_plugin": False}
 HEARING = (
     Parameter(
         "channel",
@@ -30,14 +31,25 @@ HEARING = (
         stage="audio",
         in_plugin=False,
     ),
+    Parameter("start", 0.0, "Where an excerpt starts, such as 90 or 1:30.", **_TIME),
+    Parameter("end", 0.0, "Where an excerpt ends, or 0 for the end of the recording.", **_TIME),
 )
-GROUPING = Parameter(
-    "by",
-    "source",
-    "Whether a segment is one source, or one kind of sound.",
-    choices=("source", "kind"),
-    stage="labels",
-    title="One segment for each",
+LABELLING = (
+    Parameter(
+        "by",
+        "source",
+        "Whether a segment is one source's turn, one kind of sound, or one item such as a song.",
+        choices=("source", "kind", "item"),
+        stage="labels",
+        title="One segment for each",
+    ),
+    Parameter(
+        "voices",
+        "",
+        "A folder of example clips, named after the speakers to recognise.",
+        stage="labels",
+        in_plugin=False,
+    ),
 )
 
 
@@ -68,7 +80,7 @@ class Method:
     @property
     def parameters(self) -> tuple[Parameter, ...]:
         of_streams = (replace(p, stage="features") for each in self.reads for p in each.parameters)
-        return (*self.own_parameters, *of_streams, *HEARING, GROUPING)
+        return (*self.own_parameters, *of_streams, *HEARING, *LABELLING)
 
     @property
     def installed(self) -> bool:
@@ -94,6 +106,10 @@ class Method:
         } | values
         for parameter in known.values():
             _check_limit(parameter, settings)
+        if 0 < float(settings["end"]) <= float(settings["start"]):
+            raise SettingsError(f"end must be after start, {settings['start']} s")
+        if settings["voices"] and settings["by"] != "source":
+            raise SettingsError(f"voices names speakers, so it can't go with by {settings['by']}")
         return settings
 
     def settings_for(self, stage: Stage, settings: Settings) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from vampbic.base.times import seconds
 from vampbic.errors import SettingsError
 from vampbic.segmentation import Value
 
@@ -63,7 +64,8 @@ class Parameter:
         if isinstance(self.default, str):
             return str(value) if value in self.choices or not self.choices else None
         try:
-            number = float(value)
+            is_clock = self.unit == "s" and ":" in str(value)
+            number = float(seconds(value) if is_clock else value)  # type: ignore[arg-type]
         except (TypeError, ValueError):
             number = math.nan
         if not self.low <= number <= self.high:

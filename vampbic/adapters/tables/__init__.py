@@ -11,7 +11,7 @@ from vampbic.adapters.tables import guessing, headings, typed
 from vampbic.adapters.tables.columns import ASK_FOR_HEADER, Columns
 from vampbic.adapters.tables.rows import Row, find_delimiter, split_rows
 from vampbic.adapters.text import decode
-from vampbic.adapters.times import required, seconds
+from vampbic.base.times import required, seconds
 from vampbic.errors import LabelError
 from vampbic.segmentation import Annotation, Segment
 

@@ -6,7 +6,7 @@ from statistics import median
 
 from vampbic.adapters.tables.columns import ASK_FOR_HEADER, Columns
 from vampbic.adapters.tables.rows import NINE_DECIMALS, Row, times_in
-from vampbic.adapters.times import seconds
+from vampbic.base.times import seconds
 from vampbic.errors import LabelError
 
 ROUNDING = 0.011  # Seconds by which two spellings of one time may differ.

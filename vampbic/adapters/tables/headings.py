@@ -6,7 +6,7 @@ from statistics import median
 
 from vampbic.adapters.tables.columns import ASK_FOR_HEADER, Columns
 from vampbic.adapters.tables.rows import Row, times_in
-from vampbic.adapters.times import seconds
+from vampbic.base.times import seconds
 from vampbic.errors import LabelError
 
 # A heading takes the first role that has one of its words.

@@ -5,7 +5,7 @@ import io
 import re
 from typing import NamedTuple
 
-from vampbic.adapters.times import seconds
+from vampbic.base.times import seconds
 from vampbic.errors import LabelError
 
 SAMPLE_LINES = 200  # Enough to tell what kind of table a file is.

@@ -7,7 +7,7 @@ from vampbic.adapters.tables.columns import ASK_FOR_HEADER
 from vampbic.adapters.tables.guessing import check_bare_pairs
 from vampbic.adapters.tables.headings import split_header
 from vampbic.adapters.tables.rows import SAMPLE_LINES, Row
-from vampbic.adapters.times import required, seconds
+from vampbic.base.times import required, seconds
 from vampbic.errors import LabelError
 from vampbic.segmentation import Segment
 

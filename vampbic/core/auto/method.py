@@ -30,6 +30,12 @@ from vampbic.segmentation import KINDS
 # Beside the nearest neighbours, which the clustering always has.
 EVIDENCE: tuple[EvidenceFor, ...] = (Timbre, Embeddings, Kinds, TurnLength)
 CURVE_WINDOW = 20  # Blocks.
+FLICKER = 0.5  # Seconds. A shorter turn has no boundaries worth weighing.
+
+
+def strictness_of(sensitivity: float) -> float:
+    """From 4 at a sensitivity of 0, through 1 at the default, to a quarter."""
+    return float(4.0 ** (1 - 2 * sensitivity))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,14 +57,17 @@ class Auto:
         shortest = int(np.ceil(self.shortest / voice.grid.hop - 1e-9))
         sound = Sound.of(voice, network, shortest, self.tuning)
         if not sound.heard.any():
-            none, silence = np.zeros(0), Sources(np.array([NO_SOURCE]), ())
-            return Changes(sound.grid, none.astype(int), none, none, sound.block_size, silence)
+            none = np.zeros(0)
+            return Changes(
+                sound.grid, none.astype(int), none, none, sound.block_size, Sources.none()
+            )
         scene_frames = cut_into_scenes(sound, self.tuning)
         scenes, sources = self._sources(sound, scene_frames, evidence)
         turns = _turns(sound, scene_frames, scenes, sources)
         turns.refine(sound.grid.count(self.tuning.reach))
         for start, stop in true_runs(~sound.silent):
-            turns.absorb(start, stop, shortest)
+            turns.absorb(start, stop, min(shortest, sound.grid.count(FLICKER)))
+            turns.drop_weakest(start, shortest, sound.level[start:stop] < -self.tuning.pause_db)
         return self._changes(sound, scenes, turns)
 
     def _sources(
@@ -67,7 +76,7 @@ class Auto:
         """The scenes, and the source of each of their clusters in turn."""
 
         def clustered(fewest: int) -> list[ClusteredScene]:
-            strictness, most = 4.0 ** (1 - 2 * self.sensitivity), self.sources or np.inf
+            strictness, most = strictness_of(self.sensitivity), self.sources or np.inf
             analysis = SceneAnalysis(sound, evidence, self.tuning, strictness, fewest, most)
             with ThreadPoolExecutor(threads()) as pool:
                 return list(pool.map(analysis, scene_frames))

@@ -45,9 +45,10 @@ class Sound:
         """Frames in a block."""
         return self.grid.count(self.network.grid.hop)
 
-    def outputs_at(self, frames: Indices) -> tuple[Floats, Floats]:
-        """The network's embedding at these frames, and the probability of each kind."""
-        outputs = self.network.frames[_blocks_at(frames, self.grid, self.network)]
+    def outputs_at(self, frames: Indices, network: Stream | None = None) -> tuple[Floats, Floats]:
+        """A network's embedding at these frames, and the probability of each kind."""
+        network = self.network if network is None else network
+        outputs = network.frames[_blocks_at(frames, self.grid, network)]
         embeddings, logits = np.hsplit(np.nan_to_num(outputs).astype(float), [-len(KINDS)])
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         return embeddings, odds / odds.sum(axis=1, keepdims=True)

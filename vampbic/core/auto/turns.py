@@ -6,12 +6,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from vampbic.base.arrays import Floats, Frames, Indices
+from vampbic.base.arrays import Floats, Frames, Indices, Mask
 from vampbic.base.streams import FrameGrid
 from vampbic.core.runs import run_starts
+from vampbic.core.shortest import joined_until_long
 from vampbic.core.stats import gaussian
 
 PAUSE_REWARD = 20.0  # Nats, for a pause of 1 s.
+PAUSE_REACH = 2.0  # Seconds on each side of a boundary.
 CERTAIN = 4.0  # Log-odds past which two sources are no clearer.
 NEAR, FAR = 0.5, 4.0  # Seconds of each side that speak for a boundary's sharpness and its lasting.
 
@@ -69,6 +71,28 @@ class Turns:
                 end = ends.pop(end)
             ends[first], starts[end] = end, first
             heapq.heappush(queue, (end - first, first, end))
+
+    def drop_weakest(self, start: int, shortest: int, is_pause: Mask) -> None:
+        """Join the turns that are too short, across their weakest boundaries first.
+
+        This works on as many frames from `start` as `is_pause` has. A boundary's strength is its
+        confidence, and 1 more for each second of full pause around it.
+        """
+        labels = self.labels[start : start + len(is_pause)]
+        edges = np.r_[run_starts(self.sources[labels]), len(labels)]
+        if np.diff(edges).min() >= shortest:
+            return
+        reach = self.grid.count(PAUSE_REACH)
+        strengths = [
+            self.confidence(start + before, start + cut, start + after)
+            + is_pause[max(0, cut - reach) : cut + reach].sum() * self.grid.hop
+            for before, cut, after in zip(edges, edges[1:], edges[2:], strict=False)
+        ]
+        for first, end in pairwise(edges[joined_until_long(edges, np.array(strengths), shortest)]):
+            joined = labels[first:end]
+            sources = self.sources[joined]
+            is_main = sources == np.bincount(sources).argmax()
+            joined[~is_main] = np.bincount(joined[is_main]).argmax()
 
     def confidence(self, start: int, cut: int, stop: int) -> float:
         """High where the change is sharp, lasts, parts two clear sources and falls in a pause."""

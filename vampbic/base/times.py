@@ -32,3 +32,14 @@ def required(text: str, line: int) -> float:
     if time is None:
         raise LabelError(f"line {line}: {text[:40]!r} is not a time, such as 75.5 or 1:15.5")
     return time
+
+
+def clock(time: float, decimals: int = 3) -> str:
+    """As hours, minutes and seconds.
+
+    >>> clock(75.5), clock(3599.9999), clock(75.5, decimals=0)
+    ('00:01:15.500', '01:00:00.000', '00:01:16')
+    """
+    minutes, rest = divmod(round(time, decimals), 60)
+    width = decimals + 3 if decimals else 2
+    return f"{minutes // 60:02.0f}:{minutes % 60:02.0f}:{rest:0{width}.{decimals}f}"
