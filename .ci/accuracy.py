@@ -8,6 +8,7 @@ only its labels there; DIR is a copy to which its audio has been restored.
 
 import argparse
 import importlib
+import re
 import shutil
 import subprocess
 import sys
@@ -32,7 +33,10 @@ FLOORS = {
         "conversation": {"speech": 0.78, "calls": 0.94, "singing": 0.93},
         "auto --by kind": {"speech": 0.97, "solo": 0.75, "choir": 0.75},
     },
-    "items": {"auto --by kind": {"kinds": 0.9, "speech or not": 0.97}},
+    "items": {
+        "auto --by kind": {"kinds": 0.9, "speech or not": 0.97},
+        "auto --by item": {"tapes": 0.93},
+    },
 }
 STEADY = {"auto": 0.5, "conversation": 0.5}
 
@@ -60,6 +64,10 @@ def figures(corpus: Path, system: str) -> dict[str, float]:
         )
         if done.returncode:
             sys.exit(done.stderr.decode())
+        if "--by item" in system:  # Within 1 s, and without the silences.
+            for path in Path(found).rglob("*.txt"):
+                path.write_text(re.sub(r"(?m)^.*\tsilence\n", "", path.read_text()))
+            return importlib.import_module("score").score(corpus, Path(found), 1.0)
         return getattr(importlib.import_module(yardstick), yardstick)(corpus, Path(found))
 
 

@@ -1,6 +1,7 @@
 """Opening a file with FFmpeg, and choosing which of its sound tracks to hear."""
 
 import stat
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -31,6 +32,8 @@ _OPTIONS: dict[str, Any] = {
 }
 if int(av.__version__.split(".")[0]) < 19:  # Until then, a tag that wasn't UTF-8 was an error.
     _OPTIONS["metadata_errors"] = "replace"
+# Only WAV has max_size, and a file's format isn't known until it is open.
+warnings.filterwarnings("ignore", "The demuxer did not use these options", module=__name__)
 UNREADABLE = "not an audio file, or one that is damaged or incomplete"
 
 
