@@ -6,15 +6,20 @@ import subprocess
 import sys
 
 import vampbic
-from support import ROOT, SAMPLES, invoke
+from support import ROOT, SAMPLES, invoke, listing
+from vampbic.adapters import FORMATS
+from vampbic.cli import cli
 
 DOCS = ROOT / "docs"
 
 
-def test_the_librarys_example(tmp_path):
+def test_the_librarys_examples(tmp_path):
     (tmp_path / "sample_audio").symlink_to(SAMPLES)
-    code = re.search(r"```python\n(.*?)```", (DOCS / "api.md").read_text(), re.DOTALL)[1]
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).endswith(b"\n1.0\n")
+    code = "".join(re.findall(r"```python\n(.*?)```", (DOCS / "api.md").read_text(), re.DOTALL))
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert printed.splitlines()[-3:] == ["1.0", *re.findall(r"# (.*)", code)]
+    assert len(listing(tmp_path / "clips")) == 3
+    assert (tmp_path / "speakers.png").exists()
 
 
 def test_the_first_recording_prints_what_its_page_shows():
@@ -28,6 +33,16 @@ def test_every_public_name_is_listed_documented_and_loads():
         assert name in dir(vampbic)
         assert getattr(vampbic, name).__doc__
         assert f"`{name}" in (DOCS / "api.md").read_text()
+
+
+def test_every_command_format_and_page_is_listed():
+    for command in cli.commands:
+        assert re.search(rf"`(vampbic )?{command}\b", (DOCS / "command-line.md").read_text())
+    for name, form in FORMATS.items():
+        row = f"| `{name}` | `{form.suffixes[0]}` | {'yes' if form.readable else 'no'} |"
+        assert row in (DOCS / "formats.md").read_text()
+    for page in DOCS.glob("*.md"):
+        assert f"](docs/{page.name}) |" in (ROOT / "README.md").read_text()
 
 
 def test_the_parameters_page_is_up_to_date():
