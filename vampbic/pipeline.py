@@ -141,7 +141,10 @@ def streams_for(method: Method, settings: Settings, labelled: bool = True) -> li
 def _find_changes(recording: Recording, method: Method, settings: Settings) -> Changes:
     detector = pkgutil.resolve_name(f"vampbic.core.{method.code}")
     streams = (recording.streams[spec] for spec in method.streams(settings))
-    found: Changes = detector(**method.settings_for("core", settings)).find_changes(*streams)
+    own = method.settings_for("core", settings)
+    if settings["by"] == "item" and "shortest" in own:  # The items must be long, not their turns.
+        own["shortest"] = min(own["shortest"], method.settings({})["shortest"])
+    found: Changes = detector(**own).find_changes(*streams)
     return found
 
 

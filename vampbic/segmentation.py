@@ -112,6 +112,10 @@ class Annotation:
         return 0.0
 
     @property
+    def is_excerpt(self) -> bool:
+        return False
+
+    @property
     def duration(self) -> float:
         """Where the last segment ends."""
         return max((part.end for part in self), default=0.0)
@@ -163,6 +167,8 @@ class Annotation:
         Time in which two of one label overlap counts once. A share is of the `extent`.
         If there are only points, each lasts until the next.
         """
+        if by not in ("source", "kind"):
+            raise SettingsError(f"by must be source or kind, not {by}")
         parts = self if any(part.duration for part in self) else self.regions(self.duration)
         spans: dict[str, list[Segment]] = {}
         for part in sorted(parts, key=lambda part: part.start):
@@ -223,6 +229,10 @@ class Segmentation(Annotation):
     @property
     def start(self) -> float:
         return float(self.parameters.get("start", 0))
+
+    @property
+    def is_excerpt(self) -> bool:
+        return bool(self.start or self.parameters.get("end"))
 
     @property
     def track(self) -> int:

@@ -242,3 +242,13 @@ def test_a_correction_follows_its_recording_when_a_namesake_arrives():
     soundfile.write("in/a.flac", speech()[: 3 * RATE], RATE)
     assert (rerun().returncode, labels("a.wav.txt")) == (0, ["Ana Luz", "Zoë"])
     assert len(labels("a.flac.txt")) == 1
+
+
+def test_an_excerpts_edited_points_rebuild_the_same_excerpt():
+    command = "segment", SAMPLES / "speakers.ogg", "-o", "part", "-f", "points,audacity"
+    invoke(*command, "--start", 15, "--end", 48, "--sources", 3)
+    before, points = vampbic.load("part/speakers.txt"), Path("part/speakers.points.txt")
+    points.write_text(points.read_text().replace("Speaker 2", "Luc"))
+    invoke(*command)
+    rows = [(part.start, part.end, part.label) for part in vampbic.load("part/speakers.txt")]
+    assert rows == [(p.start, p.end, p.label.replace("Speaker 2", "Luc")) for p in before]

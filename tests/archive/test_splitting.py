@@ -215,3 +215,20 @@ def test_memory_is_bounded_and_progress_reaches_the_end(tmp_path):
     assert peak < 0.4 * (tmp_path / "a.wav").stat().st_size
     assert shares == sorted(shares)
     assert shares[-1] > 0.99
+
+
+def test_clips_of_an_earlier_cut_and_a_label_that_is_absent_are_warned_of(tmp_path):
+    first = vampbic.split(SPEAKERS, tmp_path, labels=LABELS)
+    again = vampbic.split(SPEAKERS, tmp_path, labels=LABELS, only=["B", "Zoe"])
+    renamed = vampbic.split(SPEAKERS, tmp_path, labels=LABELS.renamed({"Zoë": "Ana"}))
+    assert (first.warnings, again.warnings) == ((), ("no segment is Zoe",))
+    assert renamed.warnings == (
+        f"{tmp_path} still holds 01 Zoë.ogg and 1 more from an earlier cut",
+    )
+
+
+def test_an_empty_label_file_is_an_error(tmp_path, caplog):
+    (tmp_path / "empty.txt").touch()
+    with pytest.raises(vampbic.LabelError, match="no labels"):
+        vampbic.split(SPEAKERS, tmp_path, labels=tmp_path / "empty.txt")
+    assert not caplog.text

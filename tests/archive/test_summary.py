@@ -81,3 +81,22 @@ def test_an_edit_in_another_tools_format_is_the_master(tmp_path, form):
         "Speaker 1",
         "Maria",
     ]
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("summary nope", "No such file"),
+        ("summary a.chapters.json", "written, but not read"),
+        ("convert . all.TextGrid", "give a folder"),
+        ("convert a.txt b.txt --rename =Maria=", "no segment is labelled"),
+        ("convert a.txt b.txt --rename Maria=", "OLD=NEW"),
+    ],
+)
+def test_a_slip_is_named(tmp_path, monkeypatch, command, cause):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.txt").write_text(TEXT)
+    invoke("convert", "a.txt", "a.chapters.json")
+    done = invoke(*command.split())
+    assert (done.returncode > 0, cause in done.stderr) == (True, True)
+    assert listing(tmp_path) == ["a.chapters.json", "a.txt"]

@@ -85,3 +85,11 @@ def test_the_weakest_boundaries_go_first(runs, shortest):
     ]:
         kept.remove(min(doubtful, key=lambda at: strengths[at - 1]))
     assert joined_until_long(edges, strengths, shortest) == kept
+
+
+def test_shortest_joins_items_and_never_moves_an_edge_into_one():
+    path = SAMPLES / "speech_and_music.ogg"
+    edges = vampbic.segment(path, by="item").boundaries
+    longer = vampbic.segment(path, by="item", shortest=12)
+    assert min(part.duration for part in longer) >= 12
+    assert set(longer.boundaries) < set(edges)

@@ -241,3 +241,12 @@ def test_only_other_plugins_need_vamphost(tmp_path, folder, monkeypatch):
     assert "needs the package vamphost" in notes[-1]
     with pytest.raises(vampbic.VampbicError, match="needs the package vamphost"):
         vampbic.compare(folder, tmp_path / "out", systems=["library:plugin"])
+
+
+def test_subtitles_beside_a_video_are_no_reference_unless_they_are_names(tmp_path):
+    for name, texts in (("film", "Hello. Who? Me. Oh."), ("talk", "Ana Zoë Ana Zoë")):
+        shutil.copy(SPEAKERS, tmp_path / f"{name}.ogg")
+        parts = (vampbic.Segment(n, n + 1, text) for n, text in enumerate(texts.split()))
+        vampbic.save(vampbic.Annotation(tuple(parts)), tmp_path / f"{name}.srt")
+    assert [path.stem for path in read_corpus(tmp_path).references] == ["talk"]
+    assert len(read_corpus(tmp_path, tmp_path).references) == 2

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vampbic import Annotation, Segment, evaluate
+from vampbic import Annotation, Segment, Segmentation, evaluate
 from vampbic.evaluation.metrics import weighted
 
 times = st.lists(st.integers(1, 120).map(lambda n: n / 8), min_size=1, max_size=25, unique=True)
@@ -130,3 +130,12 @@ def test_the_diarization_error_rate_is_pyannotes(true, found):
         assert der == pytest.approx(DiarizationErrorRate()(theirs(true), theirs(found)))
     else:
         assert der is None
+
+
+def test_an_excerpt_is_scored_over_its_own_stretch():
+    whole = regions((0, 10, "A"), (10, 20, "B"), (20, 30, "A"), (30, 40, "B"))
+    parts = Segment(15, 20, "1"), Segment(20, 28, "2")
+    excerpt = Segmentation(parts, parameters={"start": 15, "end": 28})
+    for pair in ((whole, excerpt), (excerpt, whole), (excerpt, Annotation(parts))):
+        score = evaluate(*pair)
+        assert (score.hits, score.f, score.der) == (1, 1, 0)

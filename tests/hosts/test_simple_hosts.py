@@ -131,7 +131,9 @@ def test_as_published_uses_the_penalty_that_the_dialog_shows(collect, given):
     assert as_annotation(found).boundaries == pytest.approx(ours.boundaries, abs=1e-4)
 
 
-def test_the_plugin_can_segment_by_kind(collect):
+def test_the_plugin_can_segment_by_kind_and_by_item(collect):
     samples = soundfile.read(SAMPLES / "speech_and_music.ogg", dtype="float32")[0]
     found = as_annotation(collect(samples, RATE, parameters={"by": 1}))
     assert [part.label for part in found] == ["music", "speech"] * 2
+    found = as_annotation(collect(samples, RATE, parameters={"by": 2}))
+    assert [part.label for part in found] == ["01 Music", "02 Speech", "03 Music", "04 Speech"]

@@ -2,6 +2,7 @@
 
 import importlib
 import os
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -53,7 +54,7 @@ def load(path: str | os.PathLike[str]) -> Annotation:
     """
     path = Path(path)
     with naming(path):
-        if path.suffix.lower() not in LABEL_SUFFIXES:
+        if path.exists() and path.suffix.lower() not in LABEL_SUFFIXES:
             raise LabelError(f"labels must be in a file that ends in {', '.join(LABEL_SUFFIXES)}")
         try:
             with path.open("rb") as file:
@@ -62,9 +63,11 @@ def load(path: str | os.PathLike[str]) -> Annotation:
             raise LabelError(error.strerror) from None
         if len(data) > LABEL_BYTES:
             raise LabelError(f"the file is past the limit of {LABEL_BYTES >> 20} MB")
-        # A name such as show.chapters.json may be an older result's.
-        name = format_of(path)
-        return parse(data, name if FORMATS[name].readable else path.suffix.lower()[1:])
+        if FORMATS[name := format_of(path)].readable:
+            return parse(data, name)
+        with suppress(LabelError):  # A name such as show.chapters.json may be a result's.
+            return parse(data, path.suffix.lower()[1:])
+        raise LabelError(f"the {name} format is written, but not read")
 
 
 def parse(data: bytes, name: str) -> Annotation:

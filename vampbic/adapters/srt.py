@@ -27,6 +27,6 @@ def write(annotation: Annotation) -> bytes:
     # The library's own SRT writer drops whatever stands in angle brackets.
     blocks = (
         f"{number}\n" + f"{cue.start} {ARROW} {cue.end}".replace(".", ",") + f"\n{cue.raw_text}\n\n"
-        for number, cue in enumerate(as_cues(annotation, text), 1)
+        for number, cue in enumerate(as_cues(annotation, text).captions, 1)
     )
     return "".join(blocks).encode(errors="replace")

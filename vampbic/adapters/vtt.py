@@ -10,7 +10,7 @@ from vampbic.segmentation import SILENCE, Annotation, Segment, kind_in
 def read(data: bytes) -> Annotation:
     """In a transcript, where the text is what was said, the voice is the label."""
     cues = [
-        (span, html.unescape(cue.voice or "").strip(), html.unescape(cue.text).strip())
+        (span, (cue.voice or "").strip(), cue.text.strip())
         for span, cue in read_cues(data, "WebVTT")
     ]
     is_transcript = not any(voice and voice == _one_line(text) for _, voice, text in cues)
@@ -27,8 +27,7 @@ def write(annotation: Annotation) -> bytes:
         label = html.escape(part.label, quote=False)
         return f"<v {_one_line(label)}>{label}</v>" if label.strip() and label != SILENCE else label
 
-    content: str = as_cues(annotation, text).content
-    return content.encode(errors="replace")
+    return as_cues(annotation, text).content.encode(errors="replace")
 
 
 def _one_line(text: str) -> str:

@@ -48,13 +48,13 @@ def find_master(edited: Iterable[Path], failed: Callable[[str], None]) -> Master
     return usable[0] if usable else None
 
 
-def with_opening(master: Master, others: Iterable[Path]) -> Master:
+def with_opening(master: Master, others: Iterable[Path], start: float) -> Master:
     """A file of points has none for the first segment, whose label the other files still know."""
-    if format_of(master.path) != "points" or master.labels[0].start == 0:
+    if format_of(master.path) != "points" or master.labels[0].start <= start:
         return master
-    regions = (load(path) for path in by_preference(others))
-    label = next((each[0].label for each in regions if each and each[0].start == 0), "")
-    segments = (Segment(0.0, 0.0, label), *master.labels)
+    firsts = (each[0] for each in map(load, by_preference(others)) if each)
+    label = next((part.label for part in firsts if abs(part.start - start) < ROUNDING), "")
+    segments = (Segment(start, start, label), *master.labels)
     return Master(master.path, replace(master.labels, segments=segments))
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -68,13 +69,15 @@ class Analysis:
         return _rendered(segment(audio, method=self.method, **options), outputs)
 
 
-def export_correction(master: Master, track: int, outputs: Outputs, audio: Path) -> Product:
-    """The other formats of an edited file."""
+def export_correction(
+    master: Master, track: int, end: float, outputs: Outputs, audio: Path
+) -> Product:
+    """The other formats of an edited file. `end` is an excerpt's, or else 0."""
     labels = with_audio(master.labels, audio, track)
     if format_of(master.path) == "points":  # They stand for the regions between them.
         from vampbic.audio.decoding import measure_duration
 
-        labels = labels.regions(measure_duration(audio))
+        labels = labels.regions(min(measure_duration(audio), end or math.inf))
     return _rendered(labels, outputs)
 
 

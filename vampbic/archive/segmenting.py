@@ -142,9 +142,12 @@ class Planner:
             if replace(found.origin, audio=None) != origin or not audio.matches(found.origin.audio):
                 self.folder.check(path, found, origin)
                 outputs[form] = path
+        # The edited file may be of an excerpt, which this run needn't name again.
+        stamp = self.folder.inspect(master.path).origin.settings or self.analysis.stamp
+        start, end = (float(stamp["parameters"].get(name, 0)) for name in ("start", "end"))
         track = int(self.analysis.parameters["track"])
         ours = [path for path, found in results.values() if found.state is State.UNEDITED]
-        work = partial(export_correction, with_opening(master, ours), track, outputs)
+        work = partial(export_correction, with_opening(master, ours, start), track, end, outputs)
         return Job(audio.path, work, origin) if outputs else None
 
     def _analysing(self, audio: Audio, results: Mapping[str, tuple[Path, Found]]) -> Job | None:

@@ -72,8 +72,12 @@ def split(
         labels = segment(path, progress=_scaled(progress, 0, done), **settings)
     annotation = labels if isinstance(labels, Annotation) else load(labels)
     track = int(settings.get("track", annotation.track))
-    chosen = _chosen(annotation, [only] if isinstance(only, str) else only)
-    cutter, warnings = Cutter.of(path, track, encode), list(annotation.warnings)
+    if not annotation:
+        raise LabelError("there are no labels to cut by")
+    only, warnings = [only] if isinstance(only, str) else only, list(annotation.warnings)
+    chosen, cutter = _chosen(annotation, only), Cutter.of(path, track, encode)
+    heard = {name for part in chosen.values() for name in _names(part)}
+    warnings += [f"no segment is {name}" for name in only if name not in heard]
     with explained(folder):
         folder.mkdir(parents=True, exist_ok=True)
         drafts = tempfile.TemporaryDirectory(".tmp", ".vampbic-", folder)
@@ -83,6 +87,9 @@ def split(
         empty = [clip for clip in clips if not clip.path.exists()]
         warnings += [f"{c.path.stem} starts after the audio ends, so it has no clip" for c in empty]
         written = _published([c.path for c in clips if c not in empty], folder, overwrite)
+    if stale := _left_over(folder, written, chosen.keys() if only else None):
+        more = f" and {len(stale) - 1} more" * (len(stale) > 1)
+        warnings.append(f"{folder} still holds {stale[0].name}{more} from an earlier cut")
     return Split(written, shortened(warnings))
 
 
@@ -110,12 +117,16 @@ def _chosen(annotation: Annotation, only: Collection[str]) -> dict[str, Segment]
     chosen = {
         number: part
         for number, part in zip(numbers, parts, strict=True)
-        if not only or {part.label, part.kind or kind_in(part.label)} & {*only}
+        if not only or _names(part) & {*only}
     }
     if only and not chosen:
         known = ", ".join([*dict.fromkeys(part.label for part in parts)][:12])
         raise LabelError(f"no segment is {' or '.join(only)}; there are {known or 'none'}")
     return chosen
+
+
+def _names(part: Segment) -> set[str | None]:
+    return {part.label, part.kind or kind_in(part.label)}
 
 
 def _clip(part: Segment, number: str, cutter: Cutter, folder: Path) -> Clip:
@@ -143,3 +154,10 @@ def _published(drafts: Sequence[Path], folder: Path, overwrite: bool) -> tuple[P
         with explained(target):
             draft.replace(target)
     return tuple(targets.values())
+
+
+def _left_over(folder: Path, clips: Sequence[Path], numbers: Collection[str] | None) -> list[Path]:
+    """Other clips of the same format and, if any are given, of the same numbers."""
+    others = (path for path in folder.iterdir() if clips and path.suffix == clips[0].suffix)
+    found = ((path, path.stem.partition(" ")[0]) for path in sorted({*others} - {*clips}))
+    return [path for path, n in found if n.isdigit() and (numbers is None or n in numbers)]

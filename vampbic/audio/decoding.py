@@ -91,7 +91,7 @@ def _packets(container: InputContainer, streams: list[AudioStream]) -> Iterator[
     failures = 0
     while failures < RETRIES:
         try:
-            for packet in container.demux(streams):
+            for packet in container.demux(*streams):
                 failures = 0
                 yield packet
             return

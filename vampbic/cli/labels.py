@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from vampbic.adapters import FORMATS
+from vampbic.adapters import FORMATS, LABEL_SUFFIXES
 from vampbic.archive import summary as summaries
 from vampbic.archive.converting import convert_file, convert_folder
 from vampbic.base.times import clock
@@ -44,10 +44,12 @@ def convert(
 
     LABELS and OUTPUT are two files, such as Audacity's .txt and Praat's .TextGrid, or two folders.
     """
-    if not all("=" in text for text in rename):
+    if not all(text.partition("=")[2].strip() for text in rename):
         raise click.UsageError('write each --rename as OLD=NEW, such as "Speaker 1=Maria"')
     names = {old.strip(): new.strip() for old, new in (text.split("=", 1) for text in rename)}
     if labels.is_dir():
+        if not output.is_dir() and output.suffix.lower() in LABEL_SUFFIXES:
+            raise click.UsageError(f"{labels} is a folder, so give a folder to write into, and -f")
         outcome = convert_folder(labels, output, format or "audacity", names, audio, overwrite)
         tell(f"{output}: {len(outcome.written)} written, {len(outcome.failures)} failed")
     else:

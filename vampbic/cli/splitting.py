@@ -29,7 +29,7 @@ from vampbic.processes.workers import Failure, Task, Workers, run_tasks
 @click.option(
     "--labels",
     type=PATH,
-    metavar="FILE",
+    metavar="PATH",
     help="Cut by these labels, or by those in this folder, instead of analysing the audio.",
 )
 @click.option(

@@ -111,6 +111,7 @@ def evaluate(reference: Labels, estimate: Labels, *, tolerance: float = TOLERANC
 
     Each change in `reference` is matched with at most one edge of `estimate`, which may be up to
     `tolerance` seconds away. A change is a point, or the whole pause or overlap between two turns.
+    If either is the result for an excerpt, only that stretch is scored.
 
     >>> truth = Annotation((Segment(0, 5, "Ana"), Segment(5, 9, "Zoë")))
     >>> evaluate(truth, Annotation((Segment(5.2, 5.2), Segment(7, 7)))).precision
@@ -119,6 +120,9 @@ def evaluate(reference: Labels, estimate: Labels, *, tolerance: float = TOLERANC
     check_tolerance(tolerance)
     reference = reference if isinstance(reference, Annotation) else load(reference)
     estimate = estimate if isinstance(estimate, Annotation) else load(estimate)
+    if excerpts := [labels for labels in (reference, estimate) if labels.is_excerpt]:
+        span = max(each.start for each in excerpts), min(each.duration for each in excerpts)
+        reference, estimate = _within(reference, *span), _within(estimate, *span)
     changes, asides = changes_in(reference)
     times = _candidates(estimate, changes, tolerance)
     pairs = matches(changes, times, tolerance)
@@ -135,6 +139,16 @@ def evaluate(reference: Labels, estimate: Labels, *, tolerance: float = TOLERANC
         total_error=sum(_distance(span, times[index]) for index, span in pairs.items()),
         loose_misses=sum(not _near(span, times, PAPER_TOLERANCE) for span in changes),
         loose_false_alarms=len(loose),
+    )
+
+
+def _within(annotation: Annotation, start: float, end: float) -> Annotation:
+    """What lies between two times, counted from the first."""
+    inside = (p for p in annotation if p.end > start + SAME_TIME and p.start < end - SAME_TIME)
+    return Annotation(
+        tuple(
+            replace(p, start=max(p.start - start, 0), end=min(p.end, end) - start) for p in inside
+        )
     )
 
 
@@ -169,7 +183,7 @@ def edges(estimate: Annotation) -> list[float]:
     """Every start and end, except 0 and the end of the last region."""
     end = max((part.end for part in estimate if part.duration), default=math.inf)
     times = _distinct(time for part in estimate for time in (part.start, part.end))
-    return [t for t in times if abs(t - end) > SAME_TIME and t != estimate.start]
+    return [t for t in times if abs(t - end) > SAME_TIME]
 
 
 def _candidates(estimate: Annotation, changes: Sequence[Span], tolerance: float) -> list[float]:

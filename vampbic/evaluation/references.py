@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from vampbic.adapters import LABEL_SUFFIXES, without_format
+from vampbic.adapters import LABEL_SUFFIXES, format_of, without_format
 from vampbic.archive.label_files import choose_labels, label_files, partners
 from vampbic.archive.record import Records, State
 from vampbic.audio.finding import find_audio
@@ -49,6 +49,9 @@ def read_corpus(folder: Path, reference: Path | None = None) -> Corpus:
         if name in pairs:
             try:
                 path, labels = choose_labels(candidates[pairs[name]], records)
+                if not reference and _are_subtitles(path, labels):
+                    corpus.notes.append(f"{path} seems to be subtitles; --reference would use it")
+                    continue
                 corpus.reference_files[audio], corpus.references[audio] = path, labels
                 corpus.notes += [f"{path}: {warning}" for warning in labels.warnings]
             except LabelError as error:
@@ -58,6 +61,12 @@ def read_corpus(folder: Path, reference: Path | None = None) -> Corpus:
     unused = sorted(candidates.keys() - set(pairs.values()))
     corpus.notes += [f"{candidates[name][0]} has no audio" for name in unused]
     return corpus
+
+
+def _are_subtitles(path: Path, labels: Annotation) -> bool:
+    """A source's name comes back, and what is said seldom does."""
+    is_varied = len({part.label for part in labels}) > 0.8 * len(labels)
+    return format_of(path) in ("srt", "vtt") and is_varied
 
 
 def _is_our_analysis(path: Path, records: Records) -> bool:

@@ -55,7 +55,8 @@ class Parameter:
         """The value in this parameter's type, from a number or from text."""
         parsed = self._convert(value)
         if parsed is None:
-            raise SettingsError(f"{self.name} must be {self.range}, not {value}")
+            example = " (such as 90 or 1:30)" * (self.unit == "s" and self.stage == "audio")
+            raise SettingsError(f"{self.name} must be {self.range}{example}, not {value}")
         return parsed
 
     def _convert(self, value: Any) -> Value | None:
