@@ -16,10 +16,11 @@ from vampbic import labels
 from vampbic.audio.blocks import Block, array_blocks, excerpt
 from vampbic.base.arrays import Floats
 from vampbic.base.limits import WORTH_A_PROCESS
+from vampbic.base.paths import UserPath
 from vampbic.base.streams import RATE, StreamSpec
 from vampbic.core.changes import NO_SOURCE, Changes, Sources
 from vampbic.errors import SettingsError
-from vampbic.features import Recording, extract
+from vampbic.features import Recording, cepstra, extract
 from vampbic.methods import DEFAULT, METHODS, Method, Settings, find_method
 from vampbic.methods.automatic import IDENTITY, NETWORK, VOICE
 from vampbic.processes.isolated import Progress, call_in_child
@@ -70,10 +71,10 @@ def segment(
         return segment_blocks(array_blocks(audio, sample_rate), chosen, settings)
     if sample_rate is not None:
         raise SettingsError("sample_rate is for samples; a file states its own")
-    work = partial(_segment_file, Path(audio), chosen, settings)
+    work = partial(_segment_file, UserPath(audio), chosen, settings)
     # The matrices are small, so BLAS's threads only spin beside ours, and can double the time.
     # They are the caller's to set, but a child process has just one.
-    if os.environ.get("OPENBLAS_NUM_THREADS") != "1" and _is_long(Path(audio), settings):
+    if os.environ.get("OPENBLAS_NUM_THREADS") != "1" and _is_long(UserPath(audio), settings):
         return call_in_child(work, progress)
     return work(progress)
 
@@ -123,6 +124,7 @@ def analyse(
         curve=Curve(start + curve_grid.origin, curve_grid.hop, values),
         warnings=recording.warnings,
         hint=NEARLY_SPLIT if in_doubt else None,
+        mfcc_library=cepstra.LIBRARY,
     )
 
 
@@ -199,4 +201,4 @@ def _people(
 
     from vampbic.voices import named_sources
 
-    return named_sources(recording, boundaries, sources, Path(folder))
+    return named_sources(recording, boundaries, sources, UserPath(folder))

@@ -216,12 +216,14 @@ class Segmentation(Annotation):
     """Segments that tile a recording or an excerpt, with the settings that found them.
 
     `hint` says which setting may give a better result, where the method was in doubt.
+    `mfcc_library` is essentia or, on a system for which that has no build, numpy.
     """
 
     method: str = ""
     parameters: Mapping[str, Value] = field(default_factory=dict, hash=False)
     curve: Curve = Curve()
     hint: str | None = field(default=None, kw_only=True)
+    mfcc_library: str = field(default="essentia", kw_only=True)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "parameters", FrozenSettings(self.parameters))

@@ -5,10 +5,10 @@ from scipy.linalg import solve_toeplitz
 from scipy.signal import lfilter
 
 import vampbic
-from support import RATE, coloured, speech
+from support import RATE, SAMPLES, coloured, speech
 from vampbic.audio.blocks import array_blocks
 from vampbic.base.streams import StreamSpec
-from vampbic.features import extract
+from vampbic.features import cepstra, extract, spectra
 from vampbic.features.plp import all_pole_cepstra
 from vampbic.methods.automatic import VOICE
 
@@ -121,3 +121,42 @@ def test_a_padded_stream_keeps_its_grid_over_leading_zeros():
     assert led.grid.time_of(50) == pytest.approx(1.005)
     assert np.isnan(led.frames[:50]).all()
     assert np.array_equal(led.frames[50:], plain.frames)
+
+
+@pytest.fixture
+def hide_essentia(monkeypatch):
+    def hide():
+        for module in (cepstra, spectra):
+            monkeypatch.setattr(module, "HAS_ESSENTIA", False)
+
+    return hide
+
+
+@pytest.mark.parametrize(
+    "spec", [VOICE, StreamSpec("mfcc", 39), StreamSpec("mel", 39), StreamSpec("mel", 96, 0.064)]
+)
+def test_numpys_frames_are_essentias(hide_essentia, spec):
+    sound = np.r_[speech()[: 9 * RATE], np.zeros(RATE), np.cos(np.arange(RATE))]
+    theirs = extract(array_blocks(sound, RATE), [spec]).streams[spec].frames
+    hide_essentia()
+    ours = extract(array_blocks(sound, RATE), [spec]).streams[spec].frames
+    assert ours.dtype == theirs.dtype
+    assert np.abs(ours - theirs).max() < 0.02  # In dB, among values of hundreds.
+
+
+@pytest.mark.parametrize("method", ["auto", "dcap"])
+def test_numpys_boundaries_are_essentias(hide_essentia, method):
+    def segments():
+        results = (vampbic.segment(path, method=method) for path in sorted(SAMPLES.glob("*.ogg")))
+        return [(part.start, part.label) for result in results for part in result]
+
+    theirs = segments()
+    hide_essentia()
+    assert segments() == theirs
+
+
+@pytest.mark.parametrize("features", ["plp", "rasta-plp", "chroma"])
+def test_features_that_need_essentia_say_so(hide_essentia, features):
+    hide_essentia()
+    with pytest.raises(vampbic.SettingsError, match="need Essentia"):
+        frames(speech(), features)

@@ -39,10 +39,11 @@ def test_uninstall_removes_only_its_own_files(copy):
     assert "isn't installed" in run("plugin", "check", "--dir", copy).stderr
 
 
-def test_without_the_bridge_install_says_what_is_missing(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "vampbic.plugin._bridge", None)
-    with pytest.raises(VampbicError, match="C compiler"):
-        install.install(tmp_path)
+def test_check_says_when_the_editor_could_not_load_it(plugin_folder, tmp_path):
+    (tmp_path / "editor").write_bytes(b"\x7fELF".ljust(18, b"\1") + b"\3\0")
+    done = run("plugin", "check", "--dir", plugin_folder, "--editor", tmp_path / "editor")
+    assert (done.returncode, "is built for 32-bit x86" in done.stderr) == (1, True)
+    assert "only if VAMP_PATH names it" in done.stderr
 
 
 def test_check_notices_a_decoder_that_is_broken(plugin_folder, tmp_path):

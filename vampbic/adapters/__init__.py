@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from vampbic.base.limits import LABEL_BYTES, LONGEST
+from vampbic.base.paths import UserPath
 from vampbic.base.writing import write_files
 from vampbic.errors import LabelError, OutputError, SettingsError, naming
 from vampbic.segmentation import Annotation, Segmentation
@@ -52,7 +53,7 @@ def load(path: str | os.PathLike[str]) -> Annotation:
     vampbic's own JSON gives the whole `Segmentation`. A file that can't be read without guessing
     raises `LabelError`, with the line and the cause.
     """
-    path = Path(path)
+    path = UserPath(path)
     with naming(path):
         if path.exists() and path.suffix.lower() not in LABEL_SUFFIXES:
             raise LabelError(f"labels must be in a file that ends in {', '.join(LABEL_SUFFIXES)}")
@@ -101,14 +102,14 @@ def save(
     Raises:
         OutputError: The file exists or can't be written, or the format can't hold the labels.
     """
-    name = format or format_of(Path(path))
+    name = format or format_of(UserPath(path))
     if audio is not None:
-        annotation = with_audio(annotation, Path(audio), annotation.track)
+        annotation = with_audio(annotation, UserPath(audio), annotation.track)
     try:
-        data = render(annotation, name, Path(path).parent)
+        data = render(annotation, name, UserPath(path).parent)
     except OutputError as error:
         raise OutputError(f"{path}: {error}") from None
-    write_files({Path(path): data}, overwrite)
+    write_files({UserPath(path): data}, overwrite)
 
 
 def with_audio(annotation: Annotation, audio: Path, track: int) -> Annotation:

@@ -2,10 +2,10 @@
 
 import json
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from vampbic.adapters.text import decode
+from vampbic.base.paths import UserPath
 from vampbic.base.version import __version__
 from vampbic.errors import LabelError
 from vampbic.segmentation import Annotation, Curve, Segment, Segmentation
@@ -38,7 +38,7 @@ def _annotation(document: dict[str, Any]) -> Annotation:
         for part in document["segments"]
     )
     rate = int(document.get("sample_rate") or 0) or None
-    source = Path(document["source"]) if document.get("source") else None
+    source = UserPath(document["source"]) if document.get("source") else None
     name = str(document["name"]) if document.get("name") else None
     warnings = tuple(map(str, document.get("warnings", ())))
     if "method" not in document:
@@ -54,6 +54,7 @@ def _annotation(document: dict[str, Any]) -> Annotation:
         name=name,
         warnings=warnings,
         hint=str(document["hint"]) if document.get("hint") else None,
+        mfcc_library=str(document.get("mfcc_library", "essentia")),
     )
 
 
@@ -71,7 +72,7 @@ def write(annotation: Annotation, **extra: object) -> bytes:
         document["name"] = annotation.name
     if isinstance(annotation, Segmentation):
         document |= {"method": annotation.method, "parameters": dict(annotation.parameters)}
-        document["hint"] = annotation.hint
+        document |= {"hint": annotation.hint, "mfcc_library": annotation.mfcc_library}
     document["segments"] = [asdict(part) for part in annotation]
     if isinstance(annotation, Segmentation):
         document["curve"] = vars(annotation.curve)

@@ -10,5 +10,5 @@ def relative_url(audio: Path, folder: Path | None) -> str | None:
     """From the folder, so that the link holds when both are moved. None on another drive."""
     with suppress(ValueError):
         if folder is not None:
-            return quote(os.fsencode(Path(os.path.relpath(audio, folder)).as_posix()))
+            return quote(os.fsencode(Path(os.path.relpath(str(audio), str(folder))).as_posix()))
     return None

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from vampbic.archive.folder import OutputFolder
 from vampbic.archive.record import Audio, Fingerprint, Origin
+from vampbic.base.paths import UserPath
 from vampbic.errors import OutputError
 from vampbic.processes.workers import Failure, Task, Workers, attempt, run_tasks
 
@@ -49,7 +50,7 @@ def run_jobs(
 ) -> Iterator[tuple[int, Outcome]]:
     """Each job's number and outcome, as they finish. With no `workers` they run in this process."""
     # A cluster's workers have working folders of their own.
-    place = Path.absolute if workers and workers.scheduler else Path
+    place = Path.absolute if workers and workers.scheduler else UserPath
     tasks = [Task(partial(_perform, job.work, place(job.audio)), job.timeout) for job in jobs]
     with closing(run_tasks(tasks, workers)) as results:
         for number, result in results:

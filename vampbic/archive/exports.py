@@ -12,6 +12,7 @@ from vampbic.adapters import format_of, render, with_audio
 from vampbic.archive.batch import Product
 from vampbic.archive.corrections import Master
 from vampbic.archive.record import digest, settings_stamp
+from vampbic.base.paths import UserPath
 from vampbic.errors import describe
 from vampbic.methods import Settings, find_method
 from vampbic.segmentation import Annotation, Segmentation
@@ -42,7 +43,7 @@ class Analysis:
 
         from vampbic.voices import example_clips, known_voices
 
-        folder = Path(str(settings["voices"])).absolute()  # A cluster's workers are elsewhere.
+        folder = UserPath(str(settings["voices"])).absolute()  # A cluster's workers are elsewhere.
         known_voices(folder)
         clips = {person: sorted(map(digest, own)) for person, own in example_clips(folder).items()}
         voices = hashlib.sha256(json.dumps(clips, sort_keys=True).encode()).hexdigest()

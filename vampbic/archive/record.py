@@ -7,13 +7,14 @@ counts as ours only if its bytes are those of a line, so an interruption at any 
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from vampbic.base.paths import absolute, resolved
 from vampbic.base.version import __version__
 from vampbic.errors import OutputError
 
@@ -164,8 +165,7 @@ class Records:
 
     def _above(self, path: Path) -> Iterator[tuple[Record, Path]]:
         """Each record that may know a path, nearest first, and the name that it would know."""
-        names: Iterable[str] = dict.fromkeys([os.path.abspath(path), os.path.realpath(path)])
-        for name in map(Path, names):
+        for name in dict.fromkeys([absolute(path), resolved(path)]):
             for folder in name.parents:
                 if folder not in self.records:
                     self.records[folder] = Record(folder)

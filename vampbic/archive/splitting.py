@@ -14,6 +14,7 @@ from vampbic.adapters import load
 from vampbic.audio.cutting import Cutter
 from vampbic.audio.cutting.clips import Clip
 from vampbic.base.limits import ENCODINGS
+from vampbic.base.paths import UserPath
 from vampbic.base.times import clock
 from vampbic.base.writing import check_writable, explained, portable_name
 from vampbic.errors import LabelError, SettingsError, shortened
@@ -58,7 +59,7 @@ def split(
     Raises:
         OutputError: A file is in the way, or can't be written.
     """
-    path, folder = Path(audio), Path(folder)
+    path, folder = UserPath(audio), UserPath(folder)
     if encode not in (None, *ENCODINGS):
         raise SettingsError(f"encode must be one of {', '.join(ENCODINGS)}, not {encode}")
     if labels is not None and (unused := sorted(settings.keys() - {"track"})):
@@ -82,7 +83,8 @@ def split(
         folder.mkdir(parents=True, exist_ok=True)
         drafts = tempfile.TemporaryDirectory(".tmp", ".vampbic-", folder)
     with drafts:
-        clips = [_clip(part, number, cutter, Path(drafts.name)) for number, part in chosen.items()]
+        scratch = folder / Path(drafts.name).name
+        clips = [_clip(part, number, cutter, scratch) for number, part in chosen.items()]
         cutter.cut(clips, warnings.append, _scaled(progress, done, 1))
         empty = [clip for clip in clips if not clip.path.exists()]
         warnings += [f"{c.path.stem} starts after the audio ends, so it has no clip" for c in empty]

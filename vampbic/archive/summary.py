@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from vampbic.adapters import csv
 from vampbic.archive.label_files import choose_labels, label_files
 from vampbic.archive.record import Records
+from vampbic.base.paths import UserPath
 from vampbic.errors import LabelError
 from vampbic.segmentation import Annotation, Total
 
@@ -62,7 +63,7 @@ def summary(*paths: str | os.PathLike[str]) -> Catalogue:
     file that can't be read costs only itself, and is in the result's `failures`.
     """
     catalogue, records = Catalogue(), Records()
-    for given in map(Path, paths):
+    for given in map(UserPath, paths):
         groups = (
             label_files(given, catalogue.failures.append) if given.is_dir() else {given: [given]}
         )

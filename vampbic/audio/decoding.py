@@ -15,6 +15,7 @@ from vampbic.audio.blocks import BLOCK_SIZE, Block, as_floats
 from vampbic.audio.clocks import Packet, clock_for
 from vampbic.audio.timeline import Listener, Timeline
 from vampbic.audio.tracks import address_of, choose_tracks, open_container, passed_over
+from vampbic.base.paths import UserPath
 from vampbic.errors import AudioError, naming
 
 Warn = Callable[[str], None]
@@ -64,7 +65,7 @@ def _decoded(
     listener: Listener | None,
 ) -> Iterator[Block]:
     """One container's blocks, which begin `start` seconds into the file."""
-    path, streams = Path(file.name), choose_tracks(container, track)
+    path, streams = UserPath(file.name), choose_tracks(container, track)
     if not track and (notice := passed_over(container, streams)):
         warn(notice)
     timelines = [Timeline(s, clock_for(file, container, s), start, warn, listener) for s in streams]

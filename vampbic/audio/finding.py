@@ -1,6 +1,5 @@
 """Which files in a folder are recordings, and what their results are named."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
@@ -8,6 +7,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from vampbic.base.folders import walk
+from vampbic.base.paths import absolute
 from vampbic.errors import AudioError
 
 _SUFFIXES = """.3gp .aac .ac3 .aif .aifc .aiff .amr .ape .asf .au .avi .bwf .caf .dsf .eac3 .flac
@@ -18,18 +18,18 @@ AUDIO_SUFFIXES = frozenset(_SUFFIXES.split())
 
 def find_audio(inputs: Iterable[Path], failed: Callable[[str], None]) -> dict[Path, Path]:
     """Each recording, and the relative name that its results take, before their suffix."""
-    found: dict[str, tuple[Path, Path]] = {}
+    found: dict[Path, tuple[Path, Path]] = {}
     for given in inputs:
         if not given.is_dir():
-            found.setdefault(os.path.abspath(given), (given, Path(given.name)))
+            found.setdefault(absolute(given), (given, Path(given.name)))
             continue
         inside = [path for path in walk(given, failed) if _is_recording(path)]
         if not inside:
             failed(f"{given}: no audio files in this folder")
         for path in inside:
-            found.setdefault(os.path.abspath(path), (path, path.relative_to(given)))
+            found.setdefault(absolute(path), (path, path.relative_to(given)))
     return _unique_names(
-        {path: _possible_names(absolute, name) for absolute, (path, name) in found.items()}
+        {path: _possible_names(whole, name) for whole, (path, name) in found.items()}
     )
 
 
@@ -50,10 +50,10 @@ def _is_recording(path: Path) -> bool:
         return False
 
 
-def _possible_names(absolute: str, name: Path) -> Iterator[Path]:
+def _possible_names(whole: Path, name: Path) -> Iterator[Path]:
     """Without the suffix, then with it, then with more and more of the folders above."""
     yield name.with_name(name.stem) if name.name else name
-    parts = Path(absolute).parts[1:]
+    parts = whole.parts[1:]
     yield from (Path(*parts[-count:]) for count in range(len(name.parts), len(parts) + 1))
 
 

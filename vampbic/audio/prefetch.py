@@ -13,6 +13,7 @@ from pathlib import Path
 
 from vampbic.audio.blocks import Block
 from vampbic.audio.decoding import Warn, read_blocks
+from vampbic.base.paths import UserPath
 from vampbic.errors import AudioError, describe
 from vampbic.processes import children
 
@@ -43,7 +44,7 @@ def main() -> None:
 
     def decode() -> None:
         try:
-            for block in read_blocks(Path(sys.argv[1]), int(sys.argv[2]), ready.put):
+            for block in read_blocks(UserPath(sys.argv[1]), int(sys.argv[2]), ready.put):
                 ready.put(block)
         except Exception as error:
             ready.put(AudioError(describe(error)))

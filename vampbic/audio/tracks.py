@@ -1,5 +1,6 @@
 """Opening a file with FFmpeg, and choosing which of its sound tracks to hear."""
 
+import os
 import stat
 import warnings
 from collections.abc import Iterator
@@ -96,7 +97,7 @@ def address_of(path: Path) -> str:
                 raise AudioError("the file is empty")
     except OSError as error:
         raise AudioError(error.strerror) from None
-    return f"file:{path.absolute()}"
+    return f"file:{os.fspath(path.absolute())}"
 
 
 @contextmanager

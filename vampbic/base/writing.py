@@ -3,6 +3,8 @@
 import os
 import re
 import secrets
+import sys
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -11,6 +13,7 @@ from pathlib import Path
 from vampbic.errors import OutputError
 
 LONGEST_NAME = 120  # Bytes, which leaves room for a suffix and for folders above.
+HELD_OPEN = "another program has it open, or you lack the right. Close it, and run this again"
 
 
 def check_writable(path: Path, overwrite: bool = False) -> None:
@@ -20,12 +23,25 @@ def check_writable(path: Path, overwrite: bool = False) -> None:
             raise OutputError(f"{path} is a folder")
         if not overwrite and os.path.lexists(path):
             raise OutputError(f"{path} exists; use --overwrite to replace it")
+        if sys.platform == "win32" and os.path.lexists(path):
+            _check_replaceable(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         probe = _beside(path)
         try:
             probe.write_bytes(b"\n")
         finally:
             probe.unlink(missing_ok=True)
+
+
+def _check_replaceable(path: Path) -> None:
+    """Windows can't replace a file that is open. A virus scanner lets go within a moment."""
+    if not os.access(path, os.W_OK):
+        raise OutputError(f"can't replace {path}: it is read-only")
+    for _ in range(20):
+        with suppress(PermissionError):
+            return os.rename(path, path)
+        time.sleep(0.1)
+    raise OutputError(f"can't replace {path}: {HELD_OPEN}")
 
 
 def write_files(contents: Mapping[Path, bytes], overwrite: bool = False) -> None:
@@ -58,7 +74,7 @@ def back_up(path: Path) -> Path:
 
 
 def portable_name(text: str) -> str:
-    """Text as one part of a path, on any system. It must not start with a name such as NUL.
+    """Text as one part of a path, on any system, once a number is in front of it.
 
     >>> portable_name('01 ../AC/DC: "Live"?. ')
     '01 .._AC_DC_ _Live__'
@@ -79,4 +95,6 @@ def explained(path: Path) -> Iterator[None]:
     except FileExistsError as error:
         raise OutputError(f"can't write {path}: {error.filename} is not a folder") from None
     except OSError as error:
-        raise OutputError(f"can't write {path}: {error.strerror}") from None
+        is_held = sys.platform == "win32" and isinstance(error, PermissionError) and path.is_file()
+        reason = HELD_OPEN if is_held else error.strerror
+        raise OutputError(f"can't write {path}: {reason}") from None

@@ -2,6 +2,8 @@
 
 import atexit
 import gc
+import glob
+import io
 import os
 import signal
 import sys
@@ -25,7 +27,8 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # Click ends quietly when the reader of our output has had enough.
         except (VampbicError, OSError) as error:
-            raise click.ClickException(describe(error)) from None
+            lines = [describe(error), *getattr(error, "__notes__", ())]
+            raise click.ClickException("\n".join(lines)) from None
         except KeyboardInterrupt:
             click.echo("\nInterrupted. Finished results are kept.", err=True)
             ctx.exit(INTERRUPTED)
@@ -53,6 +56,20 @@ def cli() -> None:
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads would spin.
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Clean up as for Ctrl-C.
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # What Windows sends to a file would be in a code page that lacks most alphabets.
+            encoding = "utf-8" if sys.platform == "win32" else None
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
     atexit.register(gc.freeze)  # Collecting Numba's objects one by one only delays the exit.
-    cli(prog_name="vampbic")
+    arguments = sys.argv[1:]
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, signal.default_int_handler)
+        arguments = [match for argument in arguments for match in _expanded(argument)]
+    cli(arguments, prog_name="vampbic")
+
+
+def _expanded(argument: str) -> list[str]:
+    """Windows' shells leave * and ? to us. Click would also take "Take [1]" for a pattern."""
+    is_pattern = "*" in argument or "?" in argument
+    return (is_pattern and sorted(glob.glob(argument.replace("[", "[[]")))) or [argument]

@@ -3,13 +3,13 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
 import click
 
+from vampbic.base.paths import UserPath
 from vampbic.evaluation.legend import LEGEND
 
-PATH = click.Path(path_type=Path, readable=False)
+PATH = click.Path(path_type=UserPath, readable=False)
 
 overwrite = click.option("--overwrite", is_flag=True, help="Replace files that already exist.")
 jobs = click.option(

@@ -1,12 +1,13 @@
 """The command `plugin`."""
 
+import sys
 from pathlib import Path
 
 import click
 
 from vampbic.cli.common import PATH, tell
 from vampbic.plugin import install as installer
-from vampbic.plugin.search_path import default_folder
+from vampbic.plugin.search_path import default_folder, plugin_path
 
 _folder = click.option(
     "--dir",
@@ -30,6 +31,7 @@ def install(folder: Path) -> None:
     for name, reason in installer.install(folder).items():
         tell(f"Left out {name}: {reason}")
     click.echo(f"Installed in {folder}. Restart the editor, and look under Transform or Analyze.")
+    _tell_if_unseen(folder)
 
 
 @plugin.command()
@@ -42,8 +44,24 @@ def uninstall(folder: Path) -> None:
 
 @plugin.command()
 @_folder
-def check(folder: Path) -> None:
+@click.option(
+    "--editor",
+    type=click.Path(exists=True, path_type=Path),
+    help="The editor's program, if it isn't in a usual place.",
+)
+def check(folder: Path, editor: Path | None) -> None:
     """Run the plugin as an editor would, and explain a failure."""
-    from vampbic.plugin.check import check
+    from vampbic.plugin.check import check, obstacles
 
     click.echo(f"The plugin in {folder} works, and offers: {', '.join(check(folder))}.")
+    _tell_if_unseen(folder)
+    found = obstacles(folder, editor)
+    for reason in filter(None, found):
+        tell(f"But {reason}.")
+    if found and all(found):
+        sys.exit(1)
+
+
+def _tell_if_unseen(folder: Path) -> None:
+    if folder.resolve() not in (Path(each).resolve() for each in plugin_path()):
+        tell(f"An editor looks in {folder} only if VAMP_PATH names it.")

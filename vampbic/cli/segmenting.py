@@ -15,6 +15,7 @@ from vampbic.archive.exports import Analysis
 from vampbic.archive.folder import OutputFolder
 from vampbic.archive.segmenting import Summary, segment_into
 from vampbic.audio.finding import find_audio
+from vampbic.base.paths import UserPath
 from vampbic.cli import common, settings
 from vampbic.cli.common import PATH, tell
 from vampbic.methods import METHODS, find_method
@@ -105,7 +106,7 @@ def _analysed(
     progress: Callable[[float], None],
 ) -> dict[Path, Any]:
     """Each file's Product or Failure, in the order given."""
-    place = Path.absolute if workers and workers.scheduler else Path
+    place = Path.absolute if workers and workers.scheduler else UserPath
     tasks = [Task(partial(analysis.export, {form: Path(form)}, place(audio))) for audio in files]
     results = dict.fromkeys(files)
     for done, (number, result) in enumerate(run_tasks(tasks, workers), 1):

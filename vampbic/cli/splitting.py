@@ -11,6 +11,7 @@ from vampbic.archive.exports import Analysis
 from vampbic.archive.label_files import labels_for
 from vampbic.audio.finding import find_audio
 from vampbic.base.limits import ENCODINGS
+from vampbic.base.paths import resolved
 from vampbic.cli import common, settings
 from vampbic.cli.common import PATH, tell
 from vampbic.processes.workers import Failure, Task, Workers, run_tasks
@@ -96,9 +97,9 @@ def split(
 
 def _outside(files: Mapping[Path, Path], output: Path, given: tuple[Path, ...]) -> dict[Path, Path]:
     """Without the clips of an earlier run, which a search of the folder above them finds."""
-    folders = {(output / name).resolve() for name in files.values()}
+    folders = {resolved(output / name) for name in files.values()}
     return {
         path: name
         for path, name in files.items()
-        if path in given or path.resolve().parent not in folders
+        if path in given or resolved(path).parent not in folders
     }

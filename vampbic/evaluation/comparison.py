@@ -9,6 +9,7 @@ from vampbic.archive.batch import Job, run_jobs
 from vampbic.archive.folder import OutputFolder
 from vampbic.archive.record import Audio, Origin, State
 from vampbic.audio.tracks import Header, read_header
+from vampbic.base.paths import UserPath
 from vampbic.errors import AudioError, OutputError
 from vampbic.evaluation import report
 from vampbic.evaluation.metrics import TOLERANCE, check_tolerance
@@ -50,8 +51,8 @@ def compare(
     """
     check_tolerance(tolerance)
     named = [System.parse(text) for text in dict.fromkeys(systems)]
-    corpus = read_corpus(Path(folder), Path(reference) if reference else None)
-    results = OutputFolder(Path(output), overwrite)
+    corpus = read_corpus(UserPath(folder), UserPath(reference) if reference else None)
+    results = OutputFolder(UserPath(output), overwrite)
     report.check_outputs(corpus, results)
     headers, chosen = _read_headers(corpus), _with_defaults(named, corpus)
     rows = [Row(system.name) for system in chosen]

@@ -8,6 +8,7 @@ from vampbic.adapters import LABEL_SUFFIXES, format_of, without_format
 from vampbic.archive.label_files import choose_labels, label_files, partners
 from vampbic.archive.record import Records, State
 from vampbic.audio.finding import find_audio
+from vampbic.base.paths import UserPath
 from vampbic.errors import AudioError, LabelError, SettingsError
 from vampbic.evaluation.metrics import Score, check_tolerance, evaluate
 from vampbic.segmentation import Annotation
@@ -124,7 +125,7 @@ def _passed_over_corrections(named: Path, records: Records) -> list[str]:
     """A file that is named is used, but its user should hear of an edited one beside it."""
     if named.suffix.lower() not in LABEL_SUFFIXES or not _is_our_analysis(named, records):
         return []
-    beside = (Path(f"{without_format(named)}{suffix}") for suffix in LABEL_SUFFIXES)
+    beside = (UserPath(f"{without_format(named)}{suffix}") for suffix in LABEL_SUFFIXES)
     return [
         f"{named} is unedited, but {path} was edited; name that to use it as the reference"
         for path in beside

@@ -8,6 +8,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from vampbic.base.paths import UserPath
 from vampbic.base.streams import StreamSpec
 from vampbic.errors import LabelError
 from vampbic.evaluation.metrics import TOLERANCE, Score, check_tolerance, evaluate
@@ -106,7 +107,7 @@ def sweep(
     check_tolerance(tolerance)
     listed = [Trial(method, dict(parameters)) for method, parameters in trials]
     full = [Trial(name, find_method(name).settings(given)) for name, given in listed]
-    corpus = read_corpus(Path(folder), Path(reference) if reference else None)
+    corpus = read_corpus(UserPath(folder), UserPath(reference) if reference else None)
     files = list(corpus.references.items())
     tasks = [Task(partial(_scores, audio, labels, full, tolerance)) for audio, labels in files]
     scores = {}

@@ -1,17 +1,20 @@
-"""Mel cepstra and mel bands, by Essentia."""
+"""Mel cepstra and mel bands, by Essentia or, where it has no build, by the same steps in NumPy."""
 
 from collections.abc import Callable
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from vampbic.base.arrays import Frames
 from vampbic.base.streams import RATE, StreamSpec
-from vampbic.features.spectra import Described, Transform, algorithm
+from vampbic.features.spectra import HAS_ESSENTIA, Described, Transform, algorithm
 
 BANDS = 40
 LOWEST, HIGHEST = 50.0, RATE / 2
 RANGE = {"sampleRate": float(RATE), "lowFrequencyBound": LOWEST, "highFrequencyBound": HIGHEST}
 BLUR = 350.0  # Hz on either side: about the widest spacing of a voice's harmonics.
+LEAST_BAND = 1e-10  # Essentia's floor under a band's power.
+LIBRARY = "essentia" if HAS_ESSENTIA else "numpy"
 
 
 def mfcc(spec: StreamSpec) -> Described:
@@ -45,11 +48,10 @@ def voice(spec: StreamSpec) -> Described:
 
 def mel(spec: StreamSpec) -> Described:
     """Mel band levels in dB."""
-    bins = Transform.hamming(spec).bins
-    bands = algorithm("MelBands", inputSize=bins, numberBands=spec.coefficients, **RANGE)
+    bands = _bands(Transform.hamming(spec).bins, spec.coefficients)
 
     def describe(shape: Frames, level: Frames) -> Frames:
-        levels = 10 * np.log10([bands(row) for row in np.sqrt(shape)]) + level
+        levels = 10 * np.log10(bands(shape)) + level
         return with_energy(spec, levels, level)
 
     return Described(Transform.hamming(spec), describe)
@@ -59,8 +61,22 @@ def with_energy(spec: StreamSpec, frames: Frames, level: Frames) -> Frames:
     return np.hstack([level, frames]) if spec.energy else frames
 
 
+def _bands(bins: int, count: int) -> Callable[[Frames], Frames]:
+    if HAS_ESSENTIA:
+        compute = algorithm("MelBands", inputSize=bins, numberBands=count, **RANGE)
+        return lambda power: np.array([compute(row) for row in np.sqrt(power)])
+    corners = np.linspace(np.log1p(LOWEST / 700), np.log1p(HIGHEST / 700), count + 2)
+    mels = np.log1p(np.linspace(0, RATE / 2, bins) / 700)
+    triangles = [np.interp(mels, three, [0, 1, 0]) for three in sliding_window_view(corners, 3)]
+    weights = np.transpose([triangle / triangle.sum() for triangle in triangles]).astype(np.float32)
+    return lambda power: power @ weights
+
+
 def _cepstra(bins: int, count: int) -> Callable[[Frames], Frames]:
-    compute = algorithm(
-        "MFCC", inputSize=bins, numberBands=BANDS, numberCoefficients=count, **RANGE
-    )
-    return lambda power: np.array([compute(row)[1] for row in np.sqrt(power)])
+    if HAS_ESSENTIA:
+        sizes = {"inputSize": bins, "numberBands": BANDS, "numberCoefficients": count}
+        compute = algorithm("MFCC", **sizes, **RANGE)
+        return lambda power: np.array([compute(row)[1] for row in np.sqrt(power)])
+    cosines = np.cos(np.pi / BANDS * np.outer(np.arange(BANDS) + 0.5, np.arange(count)))
+    bands, dct = _bands(bins, BANDS), (cosines / np.linalg.norm(cosines, axis=0)).astype(np.float32)
+    return lambda power: 20 * np.log10(np.maximum(bands(power), LEAST_BAND)) @ dct

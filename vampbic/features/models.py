@@ -4,6 +4,7 @@ import logging
 from importlib.util import find_spec
 from pathlib import Path
 
+from vampbic.base.paths import UserPath
 from vampbic.errors import ModelError
 
 REPOSITORY, FILE = "onnx-community/pyannote-segmentation-3.0", "onnx/model.onnx"
@@ -17,9 +18,9 @@ def model_file(given: str = "") -> Path:
             'conversation needs the neural extra: in vampbic\'s folder, run pip install ".[neural]"'
         )
     if given:
-        if not Path(given).is_file():
+        if not UserPath(given).is_file():
             raise ModelError(f"the model {given} is not a file")
-        return Path(given)
+        return UserPath(given)
 
     import huggingface_hub as hub
 

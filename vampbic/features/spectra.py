@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import Any
 
-import essentia
 import numpy as np
 
 from vampbic.audio.framing import Framer
 from vampbic.base.arrays import Frames, Samples
 from vampbic.base.streams import StreamSpec
+from vampbic.errors import SettingsError
 
 # 80 dB under each frame's own power: it fills the empty bands of telephone or lossy audio.
 FLOOR = 1e-8
 NO_LEVEL = -300.0  # dB, for digital zero.
+HAS_ESSENTIA = find_spec("essentia") is not None
 
 
 def algorithm(name: str, **parameters: object) -> Callable[..., Any]:
@@ -22,6 +24,14 @@ def algorithm(name: str, **parameters: object) -> Callable[..., Any]:
     `essentia.standard` wraps the same objects, but takes most of a second to import and doubles
     the cost of a call with its checks. This interface is private, so the versions are pinned.
     """
+    if not HAS_ESSENTIA:
+        raise SettingsError(
+            "plp, rasta-plp and chroma need Essentia, which has no build for this system; "
+            "the features mfcc and mel work without it"
+        )
+
+    import essentia
+
     instance = essentia._essentia.Algorithm(name)
     instance.__configure__(**parameters)
     compute: Callable[..., Any] = instance.__compute__

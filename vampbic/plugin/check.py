@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from vampbic.errors import VampbicError
 from vampbic.methods import METHODS
-from vampbic.plugin import abi, install
+from vampbic.plugin import abi, editors, install
 from vampbic.plugin.descriptors import ERROR_LABEL, Launcher
 from vampbic.processes.workers import Failure, Task, Workers
 
@@ -37,6 +37,13 @@ def check(folder: Path) -> list[str]:
         if len(found) != 1 or abs(found[0] - CHANGE) > 0.5:
             raise VampbicError(f"{trouble}: a test sound changes at {CHANGE} s, not at {found}")
     return names
+
+
+def obstacles(folder: Path, editor: Path | None) -> list[str | None]:
+    """For the given editor, or else each installed one: why it can't use the plugin, or None."""
+    library, python = folder / install.LIBRARY, Path(sys.executable)
+    found = [editor] if editor else editors.installed()
+    return [editors.obstacle(each, library, python) for each in found]
 
 
 def _check_files(folder: Path) -> list[str]:

@@ -1,4 +1,4 @@
-"""The process that a host's bridge starts: audio in and marks out, on one socket."""
+"""The process that a host's bridge starts: audio in and marks out."""
 
 import os
 import queue
@@ -7,8 +7,9 @@ import struct
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import IO
 
 from vampbic.errors import VampbicError, describe
 from vampbic.methods import METHODS
@@ -22,10 +23,22 @@ READ = 1 << 22  # Bytes at a time: each read has to win the interpreter lock bac
 
 
 class Bridge:
-    """The socket, which carries a heartbeat so that the bridge can tell busy from hung."""
+    """The connection, which carries a heartbeat so that the bridge can tell busy from hung."""
 
-    def __init__(self, connection: socket.socket) -> None:
-        self.connection, self.lock = connection, threading.Lock()
+    outgoing: IO[bytes]
+    receive: Callable[[int], bytes]
+
+    def __init__(self) -> None:
+        if sys.platform == "win32":
+            incoming, self.outgoing = children.own_standard_streams()
+            self.receive = incoming.read
+        else:
+            os.closerange(3, 1 << 16)  # A host may wait for its own pipes to close.
+            children.exit_with_parent(os.getppid())
+            connection = socket.socket(fileno=0)
+            self.outgoing = connection.makefile("wb")
+            self.receive = lambda size: connection.recv(size, socket.MSG_WAITALL)
+        self.lock = threading.Lock()
         threading.Thread(target=self._beat, daemon=True).start()
 
     def send(self, kind: bytes, body: bytes = b"") -> None:
@@ -34,9 +47,7 @@ class Bridge:
     def read(self, size: int) -> bytes:
         """Fewer bytes only at the end."""
         data = b""
-        while len(data) < size and (
-            more := self.connection.recv(size - len(data), socket.MSG_WAITALL)
-        ):
+        while len(data) < size and (more := self.receive(size - len(data))):
             data += more
         return data
 
@@ -61,17 +72,16 @@ class Bridge:
     def _write(self, data: bytes) -> None:
         try:
             with self.lock:
-                self.connection.sendall(data)
+                self.outgoing.write(data)
+                self.outgoing.flush()
         except OSError:
             os._exit(1)  # The host has gone.
 
 
 def main() -> None:
-    os.closerange(3, 1 << 16)  # A host may wait for its own pipes to close.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     os.environ["HF_HUB_OFFLINE"] = "1"  # A host never waits on a download.
-    children.exit_with_parent()
-    bridge = Bridge(socket.socket(fileno=0))
+    bridge = Bridge()
     try:
         bridge.send(b"R", serve(bridge, *sys.argv[1:]))
     except Exception as error:

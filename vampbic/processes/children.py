@@ -10,11 +10,18 @@ import sys
 import threading
 import time
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
 Child = subprocess.Popen[bytes]
+PARENT = "VAMPBIC_PARENT"  # On Windows, a launcher stands between a child and its parent.
+GLANCE = 0.2  # Seconds. On Windows, Ctrl-C doesn't end a wait.
+
+_APART: dict[str, Any] = {"start_new_session": True}
+if sys.platform == "win32":
+    _APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
 
 
 def command(module: str, search_path: Iterable[str]) -> list[str]:
@@ -30,13 +37,13 @@ def command(module: str, search_path: Iterable[str]) -> list[str]:
 
 @contextmanager
 def running(module: str, *arguments: str) -> Iterator[Child]:
-    """A child that sees our packages, in a session of its own, so that Ctrl-C reaches only us."""
+    """A child that sees our packages, and is kept apart so that Ctrl-C reaches only us."""
     child = subprocess.Popen(
         [*command(module, sys.path), *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        start_new_session=True,
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1", PARENT: str(os.getpid())},
+        **_APART,
     )
     try:
         yield child
@@ -56,14 +63,16 @@ def enlarge_output_pipe(child: Child) -> None:
 def stop(child: Child) -> int:
     """Kill the child, close its pipes, and give its exit status."""
     child.kill()
-    with suppress(BrokenPipeError), child:
+    with suppress(OSError), child:
         pass
     return child.wait()
 
 
 def send(child: Child, item: object) -> None:
+    """That a child is dead shows when it is next listened to."""
     assert child.stdin
-    _write(child.stdin, item)
+    with suppress(OSError):
+        _write(child.stdin, item)
 
 
 def receive(child: Child) -> Any:
@@ -71,24 +80,37 @@ def receive(child: Child) -> Any:
     return pickle.load(child.stdout)
 
 
+def expect(child: Child) -> Future[Any]:
+    """Its next item, read by a thread, since Windows can't wait on a pipe with a timeout."""
+    future = Future[Any]()
+
+    def read() -> None:
+        try:
+            future.set_result(receive(child))
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=read, daemon=True).start()
+    return future
+
+
 class Parent:
-    """A child's end. What the child prints from now on goes to standard error."""
+    """A child's end."""
 
     def __init__(self) -> None:
-        self.output = os.fdopen(os.dup(1), "wb")
-        os.dup2(2, 1)
-        exit_with_parent()
+        self.input, self.output = own_standard_streams()
+        exit_with_parent(int(os.environ[PARENT]))
 
     def send(self, item: object) -> None:
         try:
             _write(self.output, item)
-        except BrokenPipeError:
+        except OSError:
             os._exit(1)
 
     def __iter__(self) -> Iterator[Any]:
         with suppress(EOFError):
             while True:
-                yield pickle.load(sys.stdin.buffer)
+                yield pickle.load(self.input)
 
 
 def _write(pipe: IO[bytes], item: object) -> None:
@@ -96,12 +118,29 @@ def _write(pipe: IO[bytes], item: object) -> None:
     pipe.flush()
 
 
-def exit_with_parent() -> None:
-    parent = os.getppid()
+def own_standard_streams() -> tuple[IO[bytes], IO[bytes]]:
+    """Standard input and output, for the caller alone. What is printed from now on goes elsewhere.
 
+    On Windows, a library that looks at standard input as it loads would wait for our read to end.
+    """
+    streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "r+b") as nothing:
+        os.dup2(nothing.fileno(), 0)
+        os.dup2(2 if sys.stderr else nothing.fileno(), 1)
+    return streams
+
+
+def exit_with_parent(parent: int) -> None:
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
+        if sys.platform == "win32":
+            import _winapi
+
+            with suppress(OSError):  # It has gone already.
+                handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent)
+                _winapi.WaitForSingleObject(handle, _winapi.INFINITE)
+        else:
+            while os.getppid() == parent:
+                time.sleep(GLANCE)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()

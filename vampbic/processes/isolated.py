@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Callable
+from concurrent.futures import wait
 from typing import Any, TypeVar
 
 from vampbic.errors import VampbicError
@@ -16,8 +17,11 @@ def call_in_child(work: Callable[..., Result], progress: Progress | None) -> Res
     with children.running(__name__) as child:
         children.send(child, work)
         while True:
+            message = children.expect(child)
+            while not wait([message], children.GLANCE).done:
+                pass
             try:
-                sort, value = children.receive(child)
+                sort, value = message.result()
             except (EOFError, pickle.UnpicklingError):
                 raise VampbicError(
                     f"the analysis crashed (status {children.stop(child)})"

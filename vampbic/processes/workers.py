@@ -2,11 +2,11 @@
 
 import math
 import pickle
-import select
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from contextlib import ExitStack, suppress
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -64,20 +64,19 @@ def attempt(work: Callable[[], Any]) -> Any:
 
 def _in_children(tasks: Sequence[Task], count: int) -> Results:
     waiting, idle = deque(enumerate(tasks)), list[children.Child]()
-    busy: dict[Any, tuple[children.Child, int, float]] = {}
+    busy: dict[Future[Any], tuple[children.Child, int, float]] = {}
     with ExitStack() as stack:
         while waiting or busy:
             while waiting and len(busy) < count:
                 child = idle.pop() if idle else stack.enter_context(children.running(__name__))
                 number, task = waiting.popleft()
-                with suppress(BrokenPipeError):  # A dead child is noticed below.
-                    children.send(child, task.work)
-                busy[child.stdout] = child, number, time.monotonic() + task.timeout
-            ready = select.select(list(busy), [], [], 0.5)[0]
-            for pipe, (child, number, deadline) in list(busy.items()):
-                if pipe in ready:
+                children.send(child, task.work)
+                busy[children.expect(child)] = child, number, time.monotonic() + task.timeout
+            wait(busy, children.GLANCE, FIRST_COMPLETED)
+            for reply, (child, number, deadline) in list(busy.items()):
+                if reply.done():
                     try:
-                        result = children.receive(child)
+                        result = reply.result()
                         idle.append(child)
                     except (EOFError, pickle.UnpicklingError):
                         result = Failure(f"crashed (status {children.stop(child)})")
@@ -86,7 +85,7 @@ def _in_children(tasks: Sequence[Task], count: int) -> Results:
                     result = Failure(f"gave no result in {tasks[number].timeout:.0f} s")
                 else:
                     continue
-                del busy[pipe]
+                del busy[reply]
                 yield number, result
 
 

@@ -1,5 +1,6 @@
 """Clips of lossy audio, whose packets are copied so that nothing is encoded again."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
@@ -56,7 +57,8 @@ class PacketWriter:
         options = {"fflags": "+bitexact"} | (
             {"write_id3v2": "1"} if container.muxer == "adts" else {}
         )
-        self.file = av.open(f"file:{clip.path}", "w", container.muxer, container_options=options)
+        address = f"file:{os.fspath(clip.path)}"
+        self.file = av.open(address, "w", container.muxer, container_options=options)
         self.stream = self.file.add_stream_from_template(first.stream, opaque=True)
         self.stream.time_base = Fraction(1, self.rate)
         self.file.metadata.update(clip.tags)

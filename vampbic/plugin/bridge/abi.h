@@ -82,6 +82,11 @@ struct VampPluginDescriptor {
     void (*releaseFeatureSet)(VampFeatureList *);
 };
 
+#ifdef _WIN32
+__declspec(dllexport)
+#else
+__attribute__((visibility("default")))
+#endif
 const VampPluginDescriptor *vampGetPluginDescriptor(unsigned version, unsigned index);
 
 #endif

@@ -3,7 +3,6 @@
 
 #include "bridge.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -99,7 +98,7 @@ static int read_results(Instance *self, const char *reply, size_t size)
 static void start(Instance *self)
 {
     uint32_t size;
-    if (!self->worker.pid && !self->worker.error[0] &&
+    if (!self->worker.process && !self->worker.error[0] &&
         worker_start(&self->worker, self->plugin->command) &&
         worker_send(&self->worker, &self->request, sizeof self->request))
         free(worker_reply(&self->worker, &size));
@@ -169,7 +168,7 @@ static VampFeatureList *process(VampPluginHandle handle, const float *const *inp
         start(self);
     }
     unsigned fresh = request->step < request->block ? request->step : request->block;
-    for (unsigned i = 0; i < fresh && self->worker.pid; i++) {
+    for (unsigned i = 0; i < fresh && self->worker.process; i++) {
         if (self->held + request->channels > BUFFER)
             flush(self);
         for (unsigned channel = 0; channel < request->channels; channel++)
@@ -236,9 +235,10 @@ static unsigned max_channels(VampPluginHandle handle) { (void)handle; return MAX
 static void release_output(VampOutputDescriptor *descriptor) { (void)descriptor; }
 static void release_features(VampFeatureList *features) { (void)features; }
 
-static void attach_functions(void)
+static void load_plugins(void)
 {
     Plugin *plugin;
+    read_descriptor_file();
     for (unsigned i = 0; (plugin = described_plugin(i)); i++) {
         VampPluginDescriptor *vamp = &plugin->vamp;
         vamp->vampApiVersion = 2;
@@ -265,7 +265,6 @@ static void attach_functions(void)
 
 const VampPluginDescriptor *vampGetPluginDescriptor(unsigned version, unsigned index)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, attach_functions);
+    run_once(load_plugins);
     return version >= 1 ? (const VampPluginDescriptor *)described_plugin(index) : NULL;
 }

@@ -4,15 +4,11 @@
 #ifndef VAMPBIC_BRIDGE_H
 #define VAMPBIC_BRIDGE_H
 
-#define _GNU_SOURCE
-#define _DARWIN_C_SOURCE
-#include <stddef.h>
+#include "system.h"
+
 #include <stdint.h>
-#include <sys/types.h>
 
 #include "abi.h"
-
-#pragma GCC visibility push(hidden)
 
 enum { MAX_ARGUMENTS = 16, MAX_PLUGINS = 64, MAX_PARAMETERS = 32, MAX_CHOICES = 16, MAX_OUTPUTS = 8 };
 
@@ -26,13 +22,13 @@ typedef struct {
     unsigned output_count;
 } Plugin;
 
-/* The plugins in the descriptor file, or NULL past the last. They live until the library unloads. */
+void read_descriptor_file(void);
+/* The plugins in that file, or NULL past the last. They live until the library unloads. */
 Plugin *described_plugin(unsigned index);
 
 /* After a failure `error` holds the first reason, and each call does nothing and returns 0. */
 typedef struct {
-    pid_t pid; /* 0 when none runs. */
-    int socket;
+    Process *process; /* NULL when none runs. */
     char error[1024];
 } Worker;
 
@@ -41,9 +37,7 @@ int worker_send(Worker *worker, const void *data, size_t size);
 void worker_end_input(Worker *worker);
 /* The next reply, which the caller frees. */
 char *worker_reply(Worker *worker, uint32_t *size);
-int worker_fail(Worker *worker, const char *format, ...) __attribute__((format(printf, 2, 3)));
+int worker_fail(Worker *worker, const char *format, ...);
 void worker_stop(Worker *worker);
-
-#pragma GCC visibility pop
 
 #endif

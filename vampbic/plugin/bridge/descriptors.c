@@ -3,10 +3,7 @@
 
 #include "bridge.h"
 
-#include <dlfcn.h>
 #include <limits.h>
-#include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,7 +27,7 @@ static const char *string(void)
 static uint32_t number(uint32_t most)
 {
     char *rest;
-    unsigned long value = strtoul(string(), &rest, 10);
+    unsigned long long value = strtoull(string(), &rest, 10);
     broken |= *rest || value > most;
     return broken ? 0 : (uint32_t)value;
 }
@@ -99,15 +96,9 @@ static void read_plugin(Plugin *plugin)
         read_output(&plugin->outputs[i]);
 }
 
-static void read_file(void)
+void read_descriptor_file(void)
 {
-    Dl_info library;
-    char path[PATH_MAX];
-    const char *dot = dladdr(text, &library) ? strrchr(library.dli_fname, '.') : NULL;
-    if (!dot)
-        return;
-    snprintf(path, sizeof path, "%.*s.plugins", (int)(dot - library.dli_fname), library.dli_fname);
-    FILE *file = fopen(path, "rb");
+    FILE *file = open_descriptor_file();
     cursor = text;
     end = text + (file ? fread(text, 1, sizeof text - 1, file) : 0);
     if (file)
@@ -118,14 +109,12 @@ static void read_file(void)
     for (unsigned i = 0; i < count; i++)
         read_plugin(&plugins[i]);
     if (broken)
-        fprintf(stderr, "vampbic: %s is missing or damaged; run: vampbic plugin install\n", path);
+        fprintf(stderr, "vampbic: vampbic.plugins is missing or damaged; run: vampbic plugin install\n");
     else
         plugin_count = count;
 }
 
 Plugin *described_plugin(unsigned index)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_file);
     return index < plugin_count ? &plugins[index] : NULL;
 }
