@@ -1,6 +1,6 @@
 """Whole-process time and peak memory of each method and interface, beside Essentia's own pipeline.
 
-It makes 44.1 kHz stereo test files from FOLDER's audio, and alternates with essentia_sbic.py.
+It makes 44.1 kHz stereo test files from FOLDER's audio, and alternates with the peer.
 Memory is that of all processes together. The plugin runs in vamp-simple-host, if that is installed.
 """
 
@@ -16,6 +16,7 @@ from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
 from statistics import median
+from threading import Thread
 
 import numpy as np
 import psutil
@@ -28,6 +29,7 @@ HERE = Path(__file__).parent
 RATE = 44100
 VAMPBIC = [sys.executable, "-m", "vampbic"]
 LIBRARY = "import sys, vampbic; vampbic.segment(sys.argv[1], method=sys.argv[2])"
+Command = list[object]
 
 
 def recordings(folder: Path) -> Iterator[np.ndarray]:
@@ -57,84 +59,78 @@ def write(path: Path, pieces: Iterator[np.ndarray], seconds: float) -> Path:
     return path
 
 
-def measure(command: list[object], environment: dict[str, str]) -> tuple[float, float]:
+def measure(command: Command, environment: dict[str, str]) -> tuple[float, float]:
     """Seconds, and peak megabytes."""
     quiet, peak = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}, 0
     began = time.perf_counter()
-    process = psutil.Popen(list(map(str, command)), env=environment, **quiet)
-    while process.poll() is None:
+    process = subprocess.Popen(list(map(str, command)), env=environment, **quiet)
+    ended = Thread(target=process.wait)  # A poll would notice it late.
+    ended.start()
+    while ended.is_alive():
         with suppress(psutil.Error):
-            peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children(True))))
-            process.wait(0.1)
+            peak = max(peak, sum(p.memory_info().rss for p in psutil.Process().children(True)))
+        ended.join(0.1)
     if process.returncode:
         sys.exit(f"failed: {command}")
     return time.perf_counter() - began, peak / 1e6
 
 
+def compare(title: str, commands: dict[str, Command], rounds: int, **environment: str) -> None:
+    """Print a row for each command. The first is the peer, and they take turns in every round."""
+    variables = os.environ | environment
+    runs = [[measure(command, variables) for command in commands.values()] for _ in range(rounds)]
+    times, memory = np.transpose(runs)
+    for name, own, megabytes in zip(commands, times, memory, strict=True):
+        ratios = times[0] / own
+        spread = f"{ratios.min():.2f} to {ratios.max():.2f}"
+        cells = f"{median(own):.2f}", f"{median(times[0]) / median(own):.2f}", spread
+        print(f"| {title} | {name} | {' | '.join(cells)} | {megabytes.max():.0f} |", flush=True)
+
+
+def print_heading() -> None:
+    print("| Audio | System | Seconds | Ratio | Spread | MB |\n|---|---|---|---|---|---|")
+
+
+def interfaces(audio: Path, method: str) -> dict[str, Command]:
+    output = ["-o", audio.parent.with_name("out"), "--overwrite"]
+    ways: dict[str, Command] = {
+        "library": [sys.executable, "-c", LIBRARY, audio, method],
+        "command": [*VAMPBIC, "segment", audio.parent, "-m", method, *output],
+        "plugin": [shutil.which("vamp-simple-host"), f"vampbic:{method}", audio],
+    }
+    return {way: command for way, command in ways.items() if command[0]}
+
+
 def main() -> None:
+    installed = [method.name for method in vampbic.METHODS.values() if method.installed]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=HERE.parent / "sample_audio")
     parser.add_argument("--seconds", type=float, nargs="+", default=[30, 3600])
     parser.add_argument("--format", default="flac", choices=["flac", "mp3", "wav"])
-    parser.add_argument(
-        "--methods", nargs="+", default=[m.name for m in vampbic.METHODS.values() if m.installed]
-    )
+    parser.add_argument("--methods", nargs="+", default=installed)
     parser.add_argument("--interfaces", nargs="+", default=["library", "command", "plugin"])
     parser.add_argument("--files", type=int, default=1, help="so many files in one command")
     parser.add_argument("--steady", action="store_true", help="one steady noise, not FOLDER")
+    parser.add_argument("--peer", type=Path, default=HERE / "essentia_sbic.py", help="its script")
     parser.add_argument("--no-peer", action="store_true", help="it needs 1.1 GB an hour")
     parser.add_argument("--rounds", type=int, default=1)
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as scratch:
-        work = Path(scratch)
-        environment = os.environ | {"VAMP_PATH": scratch}
-        subprocess.run(
-            [*VAMPBIC, "plugin", "install", "--dir", work], check=True, stdout=sys.stderr
-        )
+        install = [*VAMPBIC, "plugin", "install", "--dir", scratch]
+        subprocess.run(install, check=True, capture_output=True)
         pieces = noise() if options.steady else recordings(options.folder)
-        print("| Audio | System | Seconds | MB | Peer's time ÷ this |\n|---|---|---|---|---|")
+        print_heading()
         for seconds in options.seconds:
-            folder = work / f"{seconds:g} s"
+            folder = Path(scratch, f"{seconds:g} s")
             folder.mkdir()
-            audio, *_ = (
-                write(folder / f"{n}.{options.format}", pieces, seconds)
-                for n in range(options.files)
-            )
-            commands = (
-                {}
-                if options.no_peer
-                else {"peer": [sys.executable, HERE / "essentia_sbic.py", audio]}
-            )
+            paths = (folder / f"{number}.{options.format}" for number in range(options.files))
+            audio, *_ = (write(path, pieces, seconds) for path in paths)
+            commands = {} if options.no_peer else {"peer": [sys.executable, options.peer, audio]}
             for method in options.methods:
-                ways = {
-                    "library": [sys.executable, "-c", LIBRARY, audio, method],
-                    "command": [
-                        *VAMPBIC,
-                        "segment",
-                        folder,
-                        "-m",
-                        method,
-                        "-o",
-                        work / "out",
-                        "--overwrite",
-                    ],
-                    "plugin": [shutil.which("vamp-simple-host"), f"vampbic:{method}", audio],
-                }
-                commands |= {
-                    f"{method}, {way}": ways[way] for way in options.interfaces if ways[way][0]
-                }
-            rounds = [
-                [measure(c, environment) for c in commands.values()] for _ in range(options.rounds)
-            ]
-            times = [median(seconds for seconds, _ in runs) for runs in zip(*rounds, strict=True)]
-            for index, name in enumerate(commands):
-                memory = max(run[index][1] for run in rounds)
-                ratio = "" if options.no_peer else f"{times[0] / times[index]:.2f}"
-                print(
-                    f"| {folder.name} | {name} | {times[index]:.2f} | {memory:.0f} | {ratio} |",
-                    flush=True,
-                )
+                ways = interfaces(audio, method).items()
+                commands |= {f"{method}, {way}": c for way, c in ways if way in options.interfaces}
+            compare(folder.name, commands, options.rounds, VAMP_PATH=scratch)
 
 
 if __name__ == "__main__":

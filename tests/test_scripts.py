@@ -66,3 +66,21 @@ def test_the_benchmark_runs_each_interface(tmp_path):
     printed = script("benchmark.py", "--seconds", "5", "--methods", "auto", folder=tmp_path)
     systems = [line.split(" | ")[1] for line in printed.splitlines()[2:]]
     assert systems == ["peer", "auto, library", "auto, command", "auto, plugin"]
+
+
+def test_the_tapes_script_finds_the_samples_items(tmp_path):
+    rows = table(script("tapes.py", folder=tmp_path))
+    assert (rows["As they are"], len(rows)) == ([1, 1, 1], 6)
+
+
+def test_the_naming_script_names_the_samples_speakers(tmp_path):
+    named, wrong = table(script("naming.py", folder=tmp_path))["As they are"]
+    assert named > 80
+    assert wrong < 5
+
+
+def test_the_other_jobs_are_timed(tmp_path):
+    needs("ffmpeg")
+    printed = script("benchmark_jobs.py", "--seconds", "30", "--rows", "5", folder=tmp_path)
+    jobs = {line.split(" | ")[1] for line in printed.splitlines()[2:]}
+    assert {"FFmpeg", "split", "--by item", "--voices", "summary", "write eaf", "read eaf"} <= jobs

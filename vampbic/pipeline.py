@@ -2,7 +2,9 @@
 
 import os
 import pkgutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -92,7 +94,9 @@ def _segment_file(
     from vampbic.features.files import read_recording
 
     hearing = method.settings_for("audio", settings)
-    recording = read_recording(path, streams_for(method, settings), progress=progress, **hearing)
+    with _loading_the_core():
+        specs = streams_for(method, settings)
+        recording = read_recording(path, specs, progress=progress, **hearing)
     return replace(analyse(recording, method, settings), source=path.absolute())
 
 
@@ -101,21 +105,42 @@ def segment_blocks(
 ) -> Segmentation:
     """Up to `padding` seconds of the zeros at the end are taken not to be the recording's."""
     heard = excerpt(blocks, float(settings["start"]), float(settings["end"]))
-    recording = extract(heard, streams_for(method, settings), int(settings["channel"]), padding)
+    with _loading_the_core():
+        recording = extract(heard, streams_for(method, settings), int(settings["channel"]), padding)
     return analyse(recording, method, settings)
+
+
+@contextmanager
+def _loading_the_core() -> Iterator[None]:
+    """Numba takes half a second to load its first kernel, which can pass while audio is read."""
+
+    def load() -> None:
+        from vampbic.core.stats import gaussian
+
+        gaussian.running(np.zeros((1, 1)))
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(load)
+        yield
 
 
 def analyse(
     recording: Recording, method: Method, settings: Settings, labelled: bool = True
 ) -> Segmentation:
     """Without `labelled`, a method that finds only boundaries is spared the clustering."""
-    found, start = _find_changes(recording, method, settings), float(settings["start"])
-    changes = _items(recording, found, settings) if settings["by"] == "item" else found
-    if changes.sources is None and (labelled or settings["by"] == "kind"):
-        changes = replace(changes, sources=_main_sources(recording, changes.times))
+    start, by = float(settings["start"]), settings["by"]
+    if method.from_a_paper and (by == "kind" or (by == "source" and labelled)):
+        with ThreadPoolExecutor(1) as pool:
+            turns = pool.submit(_find_changes, recording, LABELLER, LABELLER.settings({}))
+            found = _find_changes(recording, method, settings)
+        sources = _main_sources(turns.result(), found.times, recording.duration)
+        changes = replace(found, sources=sources)
+    else:
+        found = _find_changes(recording, method, settings)
+        changes = _items(recording, found, settings) if by == "item" else found
     curve_grid = found.grid.coarsened(found.curve_step)
     values = tuple(found.curve.round(4).tolist())
-    in_doubt = settings["by"] == "source" and changes.sources and changes.sources.nearly_split
+    in_doubt = by == "source" and changes.sources and changes.sources.nearly_split
     return Segmentation(
         tuple(_segments(recording, changes, settings)),
         recording.sample_rate,
@@ -158,12 +183,11 @@ def _items(recording: Recording, found: Changes, settings: Settings) -> Changes:
     return Items(**shared).find_changes(voice, network, found.times)
 
 
-def _main_sources(recording: Recording, boundaries: Floats) -> Sources:
-    """The source that fills most of each segment."""
-    found = _find_changes(recording, LABELLER, LABELLER.settings({}))
+def _main_sources(found: Changes, boundaries: Floats, duration: float) -> Sources:
+    """Of the sources that were found, the one that fills most of each segment."""
     assert found.sources is not None
     changes, sources = found.times, []
-    for start, end in pairwise([0, *boundaries.round(6), recording.duration]):
+    for start, end in pairwise([0, *boundaries.round(6), duration]):
         first, last = np.searchsorted(changes, [start, end])
         lengths = np.diff([start, *changes[first:last], end])
         totals = np.bincount(found.sources.numbers[first : last + 1] - NO_SOURCE, lengths)

@@ -12,13 +12,13 @@ import vampbic
 from support import RATE, SPEAKERS, encode, expected, finds_the_speakers, needs, speech
 from vampbic.audio.blocks import as_floats
 from vampbic.audio.decoding import read_blocks
-from vampbic.audio.prefetch import prefetched_blocks
+from vampbic.features import files
 
 PICTURE = ("-f", "lavfi", "-i", "color=s=32x32:r=1:d=60")
 
 
-def decoded(path, read=read_blocks):
-    return np.hstack([as_floats(block.samples) for block in read(path)])
+def decoded(path):
+    return np.hstack([as_floats(block.samples) for block in read_blocks(path)])
 
 
 @pytest.mark.parametrize("suffix", ["wav", "flac", "mp3", "ogg", "opus", "m4a", "aiff", "webm"])
@@ -122,18 +122,14 @@ def test_neither_a_url_nor_a_playlist_opens_anything(tmp_path):
             server.accept()
 
 
-def test_a_child_process_decodes_the_same_and_reports_the_same(tmp_path):
+def test_a_child_process_reads_the_same_and_reports_the_same(tmp_path, monkeypatch):
     (tmp_path / "cut.ogg").write_bytes(SPEAKERS.read_bytes()[:100_000])
-    here, there = [], []
-    blocks = zip(
-        read_blocks(tmp_path / "cut.ogg", 0, here.append),
-        prefetched_blocks(tmp_path / "cut.ogg", 0, there.append),
-        strict=True,
-    )
-    assert all(np.array_equal(a.samples, b.samples) for a, b in blocks)
-    assert here == there != []
-    with pytest.raises(vampbic.AudioError, match="no sound track 2"):
-        list(prefetched_blocks(SPEAKERS, 2))
+    here = vampbic.segment(tmp_path / "cut.ogg", start=2)
+    monkeypatch.setattr(files, "WORTH_A_PROCESS", 1)
+    assert vampbic.segment(tmp_path / "cut.ogg", start=2) == here
+    assert here.warnings
+    with pytest.raises(vampbic.AudioError, match=r"speakers\.ogg: no channel 2"):
+        vampbic.segment(SPEAKERS, channel=2)
 
 
 def test_a_tag_that_is_not_utf_8(tmp_path):

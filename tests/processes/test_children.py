@@ -6,8 +6,8 @@ from functools import partial
 
 import pytest
 
-from support import SPEAKERS, speech
-from vampbic.audio.prefetch import prefetched_blocks
+from vampbic import VampbicError
+from vampbic.processes.isolated import iterate_in_child
 from vampbic.processes.workers import Failure, Task, Workers
 
 
@@ -26,7 +26,12 @@ def test_a_pipe_that_cannot_be_enlarged_still_works(monkeypatch):
         raise PermissionError
 
     monkeypatch.setattr(fcntl, "fcntl", refuse)
-    assert sum(block.samples.size for block in prefetched_blocks(SPEAKERS)) == speech().size
+    assert list(iterate_in_child(partial(range, 3))) == [0, 1, 2]
+
+
+def test_a_child_that_dies_among_its_items_is_an_error():
+    with pytest.raises(VampbicError, match=r"crashed \(status"):
+        list(iterate_in_child(partial(os._exit, 3)))
 
 
 def test_a_crash_an_error_or_a_hang_costs_only_its_task():

@@ -14,7 +14,7 @@ from vampbic.audio import containers
 from vampbic.audio.blocks import BLOCK_SIZE, Block, as_floats
 from vampbic.audio.clocks import Packet, clock_for
 from vampbic.audio.timeline import Listener, Timeline
-from vampbic.audio.tracks import address_of, choose_tracks, open_container, passed_over
+from vampbic.audio.tracks import choose_tracks, first_bytes, open_container, passed_over
 from vampbic.base.paths import UserPath
 from vampbic.errors import AudioError, naming
 
@@ -30,14 +30,14 @@ def read_blocks(
     `track` counts from 1, and 0 is the file's default. `warn` is told what was wrong, and where.
     `listener` is told of each packet.
     """
-    whole, seconds = address_of(path), 0.0
+    first_bytes(path)
     # FFmpeg stops where a chained Ogg file changes its format, so each link is opened alone.
-    links = [f"subfile,,start,{a},end,{b},,:{whole}" for a, b in containers.ogg_links(path)]
-    addresses = links if len(links) > 1 else [whole]
-    for address in addresses:
+    links, seconds = containers.ogg_links(path), 0.0
+    parts = [*links] if len(links) > 1 else [None]
+    for part in parts:
         try:
-            with open_container(address) as container, path.open("rb") as file:
-                last = address == addresses[-1]
+            with open_container(path, part) as container, path.open("rb") as file:
+                last = part == parts[-1]
                 for block in _decoded(file, container, track, seconds, last, warn, listener):
                     seconds += block.duration
                     yield block

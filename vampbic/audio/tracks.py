@@ -1,8 +1,8 @@
 """Opening a file with FFmpeg, and choosing which of its sound tracks to hear."""
 
 import os
+import re
 import stat
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -24,17 +24,13 @@ _CONTAINERS = [
     for name in sorted(av.formats_available - PLAYLISTS)
     if not name.startswith("image2") and not name.endswith(("_pipe", "tty"))  # Pictures and text.
 ]
-_OPTIONS: dict[str, Any] = {
-    "container_options": {
-        "max_size": "262144",  # Bytes in a packet of WAV. Its usual small ones are slow.
-        "protocol_whitelist": "file,subfile",
-        "format_whitelist": ",".join(_CONTAINERS),
-    }
-}
+_WHITELISTS = {"protocol_whitelist": "file,subfile", "format_whitelist": ",".join(_CONTAINERS)}
+# WAV's usual small packets are slow. One large one is enough to tell PCM from DTS in disguise.
+_FOR_WAV = {"max_size": "262144", "max_probe_packets": "1"}
+_WAV = re.compile(rb"(RIFF|RF64|BW64)....WAVE", re.DOTALL)
+_OPTIONS: dict[str, Any] = {}
 if int(av.__version__.split(".")[0]) < 19:  # Until then, a tag that wasn't UTF-8 was an error.
     _OPTIONS["metadata_errors"] = "replace"
-# Only WAV has max_size, and a file's format isn't known until it is open.
-warnings.filterwarnings("ignore", "The demuxer did not use these options", module=__name__)
 UNREADABLE = "not an audio file, or one that is damaged or incomplete"
 
 
@@ -54,7 +50,7 @@ class Header:
 
 def read_header(path: Path, track: int = 0) -> Header:
     """The header of the track that would be heard. Audio past a limit is refused here."""
-    with naming(path), open_container(address_of(path)) as container:
+    with naming(path), open_container(path) as container:
         streams = choose_tracks(container, track)
         duration = (container.duration or 0) / av.time_base
         if duration > LONGEST and not _reaches_the_limit(container, streams[0]):
@@ -87,23 +83,29 @@ def _bits(decoder: AudioCodecContext) -> int:
     return 32 if is_wide else 24
 
 
-def address_of(path: Path) -> str:
-    """The path in a form that FFmpeg can't take for a URL."""
+def first_bytes(path: Path) -> bytes:
+    """Raises unless it is a file that has any."""
     try:
         if not stat.S_ISREG(path.stat().st_mode):
             raise AudioError("not a file")
         with path.open("rb") as file:
-            if not file.read(1):
-                raise AudioError("the file is empty")
+            head = file.read(12)
     except OSError as error:
         raise AudioError(error.strerror) from None
-    return f"file:{os.fspath(path.absolute())}"
+    if not head:
+        raise AudioError("the file is empty")
+    return head
 
 
 @contextmanager
-def open_container(address: str) -> Iterator[InputContainer]:
+def open_container(path: Path, part: tuple[int, int] | None = None) -> Iterator[InputContainer]:
+    """A file, or a range of its bytes."""
+    options = _WHITELISTS | (_FOR_WAV if _WAV.match(first_bytes(path)) else {})
+    address = f"file:{os.fspath(path.absolute())}"  # So that FFmpeg can't take it for a URL.
+    if part:
+        address = f"subfile,,start,{part[0]},end,{part[1]},,:{address}"
     try:
-        container = av.open(address, "r", **_OPTIONS)
+        container = av.open(address, "r", container_options=options, **_OPTIONS)
     except av.FFmpegError:
         raise AudioError(UNREADABLE) from None
     with container:

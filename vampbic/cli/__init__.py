@@ -14,6 +14,7 @@ import click
 from vampbic.base.version import __version__
 from vampbic.cli import evaluation, labels, plugin, segmenting, splitting
 from vampbic.errors import SettingsError, VampbicError, describe
+from vampbic.processes.children import collect_seldom
 
 INTERRUPTED = 130
 
@@ -61,6 +62,7 @@ def main() -> None:
             # What Windows sends to a file would be in a code page that lacks most alphabets.
             encoding = "utf-8" if sys.platform == "win32" else None
             stream.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
+    collect_seldom()
     atexit.register(gc.freeze)  # Collecting Numba's objects one by one only delays the exit.
     arguments = sys.argv[1:]
     if sys.platform == "win32":

@@ -1,19 +1,25 @@
 """Samples in, streams of frames out: the only place that knows Essentia or a model's file."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Protocol
 
 import numpy as np
 
 from vampbic.audio.blocks import Block
-from vampbic.audio.signal import Signal
-from vampbic.base.arrays import Frames, Samples
+from vampbic.base.arrays import Frames
 from vampbic.base.streams import RATE, FrameGrid, Stream, StreamSpec
 from vampbic.features import cepstra, chroma, plp
 from vampbic.features.activity import Activity
+from vampbic.features.chunks import Chunk, Inputs, chunks_of
 from vampbic.features.network import Network
-from vampbic.features.spectra import Spectrogram, Transform
+from vampbic.features.spectra import Transform
+
+AHEAD = 16  # Chunks by which the reading may lead the slowest extractor.
 
 
 class Extractor(Protocol):
@@ -63,30 +69,52 @@ def extract(
     `channel` counts from 1, and 0 hears them all. Up to `padding` seconds of the zeros at the end
     are taken not to be the recording's, since a host fills its last block with them.
     """
-    extractors = {spec: EXTRACTORS[spec.features](spec) for spec in set(specs)}
-    signal = Signal(blocks, channel)
-    _feed(list(extractors.values()), signal)
-    duration = min(max(signal.stop, signal.duration - padding), signal.duration)
+    return extract_from(partial(chunks_of, blocks, channel), specs, padding)
+
+
+def extract_from(
+    read: Callable[[Inputs], Generator[Chunk]], specs: Iterable[StreamSpec], padding: float = 0.0
+) -> Recording:
+    """The same, from chunks. `read` is told what they must hold."""
+    extractors = _extractors(specs)
+    with closing(read({extractor.transform for extractor in extractors.values()})) as chunks:
+        last = _feed(list(extractors.values()), chunks)
+    duration = min(max(last.stop, last.duration - padding), last.duration)
     streams = {}
     for spec, extractor in extractors.items():
         frames = _with_derivatives(extractor.finish(), spec.derivatives)
-        stream = Stream(frames, FrameGrid(signal.start, spec.hop_samples / RATE))
+        stream = Stream(frames, FrameGrid(last.start, spec.hop_samples / RATE))
         streams[spec] = _padded(stream, duration) if spec.padded else stream
-    return Recording(streams, duration, signal.first_rate)
+    return Recording(streams, duration, last.sample_rate)
 
 
-def _feed(extractors: list[Extractor], signal: Iterable[Samples]) -> None:
-    """Each transform is computed once, for all the extractors that read it."""
-    spectrograms = {e.transform: Spectrogram(e.transform) for e in extractors if e.transform}
+def _extractors(specs: Iterable[StreamSpec]) -> dict[StreamSpec, Extractor]:
+    """pyannote's model comes last, since it listens only where our own network hears speech."""
+    made: dict[StreamSpec, Extractor] = {}
+    for spec in sorted(set(specs), key=lambda spec: spec.features == "activity"):
+        made[spec] = extractor = EXTRACTORS[spec.features](spec)
+        if isinstance(extractor, Activity):
+            networks = (
+                e for s, e in made.items() if s.model == "network" and isinstance(e, Network)
+            )
+            extractor.guide = next(networks, None)
+    return made
 
-    def hand_out(data: Mapping[Transform | None, np.ndarray]) -> None:
-        for extractor in extractors:
-            if (own := data.get(extractor.transform)) is not None and own.size:
-                extractor.push(own)
 
-    for samples in signal:
-        hand_out({None: samples} | {key: each.push(samples) for key, each in spectrograms.items()})
-    hand_out({key: each.finish() for key, each in spectrograms.items()})
+def _feed(extractors: list[Extractor], chunks: Iterable[Chunk]) -> Chunk:
+    """Each extractor works in a thread of its own. Gives the last chunk."""
+    pending = deque[Future[None]]()
+    with ExitStack() as stack:
+        threads = [stack.enter_context(ThreadPoolExecutor(1)) for _ in extractors]
+        for chunk in chunks:
+            for extractor, thread in zip(extractors, threads, strict=True):
+                if extractor.transform in chunk.data:
+                    pending.append(thread.submit(extractor.push, chunk.data[extractor.transform]))
+            while len(pending) > AHEAD * len(extractors):
+                pending.popleft().result()
+        for push in pending:
+            push.result()
+    return chunk
 
 
 def _with_derivatives(frames: Frames, order: int) -> Frames:

@@ -1,5 +1,7 @@
 """Who speaks when within 10 s windows, by pyannote's segmentation-3.0 model."""
 
+import math
+from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -13,12 +15,14 @@ from vampbic.base.limits import threads
 from vampbic.base.streams import RATE, StreamSpec
 from vampbic.errors import ModelError
 from vampbic.features.models import model_file
+from vampbic.features.network import Network
 
 # An output frame hears 991 samples, and the next one starts 270 later. Its seven classes are
 # nobody, each of three speakers alone, and each two of them together.
 FIELD, STEP, CLASSES, SPEAKERS = 991, 270, 7, 3
 WINDOW, OVERLAPS = 10.0, 4  # Seconds that the model hears, and how many windows cover a frame.
 BATCH = 4  # Windows.
+BLOCKS, LEAST_SPEECH = 100, 0.1  # Our own network's in a window, and the share that it must hear.
 
 
 @cache
@@ -56,40 +60,56 @@ class Activity:
         self.stride = self.span // OVERLAPS
         self.framer = Framer(self.span * self.hop, self.stride * self.hop)
         self.pool = ThreadPoolExecutor(threads())
-        self.windows: list[np.ndarray] = []
-        self.batches: list[Future[Frames]] = []
-        self.samples = 0
+        self.guide: Network | None = None  # With one, windows that hold no speech are left out.
+        self.waiting = deque[tuple[int, Samples]]()  # For the guide, with their numbers.
+        self.chosen: dict[int, np.ndarray] = {}
+        self.batches: list[Future[dict[int, Frames]]] = []
+        self.samples = self.count = 0
 
     def push(self, samples: Samples) -> None:
         self.samples += samples.shape[1]
         for window in self.framer.push(samples).swapaxes(0, 1):
-            self.windows.append(_mono(window))
-            if len(self.windows) == BATCH:
-                self._submit()
+            self.waiting.append((self.count, window))
+            self.count += 1
+        self._choose(len(self.guide.is_speech) if self.guide else math.inf)
 
     def finish(self) -> Frames:
-        last = _mono(self.framer.rest) if self.framer.rest.size else np.zeros(0, np.float32)
-        self.windows.append(np.pad(last, (0, self.framer.size - len(last))))
-        self._submit()
+        self.waiting.append((self.count, self.framer.rest))
+        self._choose(math.inf)
+        if self.chosen:
+            self._submit()
         count = self.samples // self.hop
         frames = np.zeros((count + self.span, OVERLAPS, 1 + SPEAKERS), np.float32)
         latest = np.arange(len(frames))[:, None] // self.stride
         frames[:, :, 0] = latest - (latest - np.arange(OVERLAPS)) % OVERLAPS
         with self.pool:
-            for number, window in enumerate(w for batch in self.batches for w in batch.result()):
+            for number, window in (item for b in self.batches for item in b.result().items()):
                 frames[number * self.stride :][: self.span, number % OVERLAPS, 1:] = window
         return frames[:count].reshape(count, OVERLAPS * (1 + SPEAKERS))
+
+    def _choose(self, judged: float) -> None:
+        """Decide on the windows that lie within the blocks which the guide has judged."""
+        while self.waiting and self.waiting[0][0] * BLOCKS // OVERLAPS + BLOCKS <= judged:
+            number, window = self.waiting.popleft()
+            first = number * BLOCKS // OVERLAPS
+            heard = self.guide.is_speech[first : first + BLOCKS] if self.guide else b""
+            if window.size and sum(heard) >= LEAST_SPEECH * len(heard):
+                self.chosen[number] = np.pad(_mono(window), (0, self.framer.size - window.shape[1]))
+            if len(self.chosen) == BATCH:
+                self._submit()
 
     def _submit(self) -> None:
         if len(self.batches) > threads():  # Or the audio would pile up in memory.
             self.batches[-threads() - 1].result()
-        self.batches.append(self.pool.submit(self._infer, np.stack(self.windows)[:, None]))
-        self.windows = []
+        self.batches.append(self.pool.submit(self._infer, self.chosen))
+        self.chosen = {}
 
-    def _infer(self, windows: np.ndarray) -> Frames:
-        alone = np.exp(_run(self.session, windows)[:, :, 1 : 1 + SPEAKERS])
+    def _infer(self, windows: dict[int, np.ndarray]) -> dict[int, Frames]:
+        outputs = _run(self.session, np.stack(list(windows.values()))[:, None])
+        alone = np.exp(outputs[:, :, 1 : 1 + SPEAKERS])
         nearest = np.round(((np.arange(self.span) + 0.5) * self.hop - FIELD / 2) / STEP)
-        return np.asarray(alone[:, nearest.astype(int).clip(0, alone.shape[1] - 1)])
+        by_frame = alone[:, nearest.astype(int).clip(0, alone.shape[1] - 1)]
+        return dict(zip(windows, by_frame, strict=True))
 
 
 def _mono(samples: Samples) -> np.ndarray:

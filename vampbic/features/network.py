@@ -18,6 +18,7 @@ from vampbic.segmentation import KINDS
 
 # The outputs of a block are its embedding, and then the logit of each of the KINDS.
 DIMENSIONS = 64
+SPEECH = KINDS.index("speech")
 ROOM_FREE = 40  # The first of them, which were trained to be alike in any room.
 
 TRANSFORM = Transform(np.hanning, frame=640, hop=320)
@@ -45,9 +46,9 @@ def features(power: Frames) -> Frames:
     multiplied by that of earlier frames, gives how sharp and how steady they are at any pitch.
     That tells one voice from many.
     """
-    totals = np.pad(power.sum(axis=1), PEAK_REACH, mode="edge")
+    totals = np.pad(np.einsum("tk->t", power), PEAK_REACH, mode="edge")
     peaks = sliding_window_view(totals, 2 * PEAK_REACH + 1).max(axis=1)
-    power = power / (peaks[:, None] + np.float32(1e-30))
+    power = power * (1 / (peaks[:, None] + np.float32(1e-30)))
     mel, unsmooth, regions = _matrices()
     ripple = np.log(power[:, : len(unsmooth)] + FLOOR) @ unsmooth
     earlier = np.pad(ripple, ((max(LAGS), 0), (0, 0)), mode="edge")
@@ -111,6 +112,7 @@ class Network:
         self.held: list[Frames] = []
         self.done = 0  # Of the frames held: those that are only context by now.
         self.outputs = [np.zeros((0, DIMENSIONS + len(KINDS)), np.float32)]
+        self.is_speech = bytearray()  # For each block so far.
 
     def push(self, power: Frames) -> None:
         self.held.append(power)
@@ -130,3 +132,4 @@ class Network:
     def _run(self, power: Frames, stop: int) -> None:
         outputs = infer(features(power), self.layers)
         self.outputs.append(outputs[self.done // BLOCK_FRAMES : stop // BLOCK_FRAMES])
+        self.is_speech += bytes(self.outputs[-1][:, DIMENSIONS:].argmax(axis=1) == SPEECH)

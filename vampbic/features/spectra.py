@@ -80,18 +80,27 @@ class Spectrogram:
             self.framer.push(samples[:, :1].repeat(self.overhang, axis=1))
         self.last = samples[:, -1:]
         windows = self.framer.push(samples)
+        if len(windows) > 1 and _are_alike(windows):  # Many stereo files are mono twice.
+            windows = windows[:1]
         padded = np.zeros((*windows.shape[:2], self.size), np.float32)
         tapered = padded[..., : len(self.taper)]
-        np.subtract(windows, windows.mean(axis=2, keepdims=True), out=tapered)  # A DC offset.
+        offsets = np.einsum("cwt->cw", windows) / np.float32(len(self.taper))
+        np.subtract(windows, offsets[..., None], out=tapered)
         tapered *= self.taper
-        spectrum = np.fft.rfft(padded, norm="forward")
-        return np.asarray((spectrum.real**2 + spectrum.imag**2).mean(axis=0))
+        parts = np.fft.rfft(padded, norm="forward").view(np.float32)  # Real and imaginary in turn.
+        squares = np.einsum("cwk,cwk->wk", parts, parts)
+        return np.asarray((squares[:, ::2] + squares[:, 1::2]) / np.float32(len(windows)))
 
     def finish(self) -> Frames:
         """The spectra that overhang the end."""
         if self.last is None:
             return np.zeros((0, self.size // 2 + 1), np.float32)
         return self.push(self.last.repeat(self.overhang, axis=1))
+
+
+def _are_alike(windows: np.ndarray) -> bool:
+    """Whether all channels are the same. A glance rules most out."""
+    return all((part[1:] == part[0]).all() for part in (windows[..., 0], windows))
 
 
 class Described:

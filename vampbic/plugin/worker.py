@@ -1,20 +1,20 @@
 """The process that a host's bridge starts: audio in and marks out."""
 
 import os
-import queue
 import socket
 import struct
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from functools import partial
 from typing import IO
 
 from vampbic.errors import VampbicError, describe
 from vampbic.methods import METHODS
 from vampbic.plugin import descriptors
 from vampbic.processes import children
+from vampbic.processes.threads import ahead
 from vampbic.segmentation import Segmentation, label_numbers
 
 REQUEST = struct.Struct("=f3I32f")  # These two mirror bridge.c.
@@ -53,16 +53,7 @@ class Bridge:
 
     def chunks(self, size: int) -> Iterator[bytes]:
         """Read ahead, so that the host decodes while frames are computed."""
-        ready: queue.Queue[bytes] = queue.Queue(4)
-
-        def read_all() -> None:
-            with suppress(OSError):
-                while data := self.read(size):
-                    ready.put(data)
-            ready.put(b"")
-
-        threading.Thread(target=read_all, daemon=True).start()
-        return iter(ready.get, b"")
+        return ahead(iter(partial(self.read, size), b""), 4)
 
     def _beat(self) -> None:
         while True:
@@ -81,6 +72,7 @@ class Bridge:
 def main() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     os.environ["HF_HUB_OFFLINE"] = "1"  # A host never waits on a download.
+    children.collect_seldom()
     bridge = Bridge()
     try:
         bridge.send(b"R", serve(bridge, *sys.argv[1:]))

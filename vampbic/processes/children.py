@@ -3,6 +3,7 @@
 `multiprocessing` would import the user's script again, and leaves helpers behind when killed.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -100,6 +101,7 @@ class Parent:
     def __init__(self) -> None:
         self.input, self.output = own_standard_streams()
         exit_with_parent(int(os.environ[PARENT]))
+        collect_seldom()
 
     def send(self, item: object) -> None:
         try:
@@ -128,6 +130,12 @@ def own_standard_streams() -> tuple[IO[bytes], IO[bytes]]:
         os.dup2(nothing.fileno(), 0)
         os.dup2(2 if sys.stderr else nothing.fileno(), 1)
     return streams
+
+
+def collect_seldom() -> None:
+    """For a process of our own. Imports make many objects and no garbage, and searching them for
+    it takes a sixth of a short run."""
+    gc.set_threshold(100_000)
 
 
 def exit_with_parent(parent: int) -> None:

@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 import pytest
+import soundfile
 
 import vampbic
 from support import RATE, SAMPLES, SPEAKERS, finds_the_speakers, run, speech
@@ -87,3 +88,16 @@ vampbic.segment(sys.argv[1], method="conversation")"""
     done = subprocess.run([sys.executable, "-c", code, SPEAKERS], capture_output=True, text=True)
     assert done.stdout == "8\n"
     assert 'pip install ".[neural]"' in done.stderr
+
+
+def test_the_model_hears_only_the_windows_that_hold_speech(model):
+    song = soundfile.read(SAMPLES / "singing.ogg", dtype="float32")[0][: 40 * RATE]
+
+    def activity(*specs):
+        streams = extract(array_blocks(np.r_[song, speech()], RATE), specs).streams
+        return streams[ACTIVITY].frames.reshape(-1, 4, 4)[..., 1:]
+
+    guided, alone, second = activity(ACTIVITY, NETWORK), activity(ACTIVITY), round(1 / ACTIVITY.hop)
+    assert alone[: 25 * second].any()
+    assert not guided[: 25 * second].any()
+    assert guided[42 * second :] == pytest.approx(alone[42 * second :], abs=1e-3)

@@ -68,10 +68,10 @@ def test_a_copy_is_traced_to_its_first_occurrence():
 def test_a_held_out_score_comes_from_a_model_of_the_other_frames():
     frames, tuning = frames_of(np.zeros(150, int)), type(TUNING)(ridge=1e-9, prior_frames=0)
     blocks = source_models.block_statistics(frames, 5)
-    scores = source_models.held_out_scores(blocks, np.zeros(30, int), tuning)
+    scores = source_models.block_scores(blocks, np.zeros(30, int), tuning)[1]
     others = frames[75:].astype(float)
     density = multivariate_normal(others.mean(axis=0), np.cov(others.T, bias=True))
-    assert scores[0, 0] - 20 * np.log(2 * np.pi) == pytest.approx(density.logpdf(frames[:5]).sum())
+    assert scores[0] - 20 * np.log(2 * np.pi) == pytest.approx(density.logpdf(frames[:5]).sum())
 
 
 def signature(sources, seed, kind="solo"):

@@ -23,12 +23,13 @@ def originals(frames: Frames) -> Indices:
         return first
     # A snippet from every frame on, of which those side by side are looked up.
     whitened = np.nan_to_num(whitened_by_steps(frames))
-    snippets = sliding_window_view(whitened, SNIPPET, axis=0)[:, :, ::STRIDE]
+    snippets = sliding_window_view(whitened, SNIPPET, axis=0)[:, :, ::STRIDE].swapaxes(1, 2)
     snippets = snippets.reshape(len(snippets), -1)
-    norms, starts = (snippets**2).sum(axis=1), np.arange(SNIPPET + 1, len(snippets), SNIPPET)
-    distances = norms[starts, None] + norms - 2 * snippets[starts] @ snippets.T
-    for start, row in zip(starts, distances, strict=True):
-        earlier = int(row[: start - SNIPPET].argmin())
+    starts = np.arange(SNIPPET + 1, len(snippets), SNIPPET)
+    nearness = snippets[starts] @ snippets.T  # Less half the squared distance, but for a constant.
+    nearness -= np.einsum("ij,ij->i", snippets, snippets) / 2
+    for start, row in zip(starts, nearness, strict=True):
+        earlier = int(row[: start - SNIPPET].argmax())
         own = whitened[start : start + SNIPPET]
         to_earlier, to_previous = (
             ((own - whitened[at : at + SNIPPET]) ** 2).sum() for at in (earlier, start - 1)

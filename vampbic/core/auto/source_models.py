@@ -28,24 +28,26 @@ def equal_shares(counts: Floats, size: int) -> Indices:
     return positions * max(2, total // size) // total
 
 
-def held_out_scores(blocks: Floats, labels: Indices, tuning: Tuning) -> Floats:
-    """Log-likelihoods (blocks, clusters). A block's own cluster is fitted without its stretch."""
+def block_scores(blocks: Floats, labels: Indices, tuning: Tuning) -> tuple[Floats, Floats]:
+    """Log-likelihoods (blocks, clusters), and each block's held-out one: under its own cluster,
+    fitted without the block's stretch."""
     folds, owners = np.empty_like(labels), list[int]()
+    counts = blocks[:, 0].copy()
     for cluster in range(labels.max() + 1):
-        own = equal_shares(blocks[labels == cluster, 0], FOLD)
-        folds[labels == cluster] = own + len(owners)
+        members = np.flatnonzero(labels == cluster)
+        own = equal_shares(counts[members], FOLD)
+        folds[members] = own + len(owners)
         owners += [cluster] * (own[-1] + 1)
     parts = gaussian.pooled(blocks, folds)
     stats, whole = gaussian.pooled(parts, np.array(owners)), parts.sum(axis=0)
-    scores = blocks @ fit(stats, whole, tuning).T
     without = fit(stats[owners] - parts, whole, tuning)
-    scores[np.arange(len(blocks)), labels] = np.einsum("ij,ij->i", blocks, without[folds])
-    return scores
+    return blocks @ fit(stats, whole, tuning).T, gaussian.likelihoods(blocks, without, folds)
 
 
 def separation(blocks: Floats, labels: Indices, tuning: Tuning) -> Floats:
     """d′ between each two clusters: held-out cells' mean log-likelihood ratio, over its spread."""
-    scores = held_out_scores(blocks, labels, tuning)
+    scores, held_out = block_scores(blocks, labels, tuning)
+    scores[np.arange(len(blocks)), labels] = held_out
     mean, variance = np.zeros((2, scores.shape[1], scores.shape[1]))
     for cluster in range(len(mean)):
         counts, own = blocks[labels == cluster, 0], scores[labels == cluster]

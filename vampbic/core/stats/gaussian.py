@@ -215,3 +215,20 @@ def models(stats: Floats, ridge: float) -> Floats:
                 result[row, i * (i + 1) // 2 + j] = square[i, j] * (-0.5 if i == j else -1.0)
         result[row, 0] -= 0.5 * corner
     return result
+
+
+@kernel
+def likelihoods(stats: Floats, models: Floats, chosen: Indices) -> Floats:
+    """The log-likelihood of each row of statistics under the model that is chosen for it."""
+    result, lanes = np.empty(len(stats)), np.empty(16)
+    whole = stats.shape[1] // 16 * 16
+    for row in range(len(stats)):
+        own, model = stats[row], models[chosen[row]]
+        lanes[:] = 0.0
+        for first in range(0, whole, 16):
+            for lane in range(16):
+                lanes[lane] += own[first + lane] * model[first + lane]
+        for k in range(whole, len(own)):
+            lanes[0] += own[k] * model[k]
+        result[row] = lanes.sum()
+    return result

@@ -35,6 +35,7 @@ class Neighbours(Evidence):
         ends = times[rows] // scene.block_size, times[found[rows, ranks]] // scene.block_size
         self.here, self.there = np.concatenate(ends), np.concatenate(ends[::-1])
         self.blocks, self.reach = len(scene.blocks), distance // scene.block_size
+        self.degrees = np.bincount(self.here, minlength=self.blocks).astype(np.float64)
         # Half a block's usual links, which are added to steady a count of few.
         self.prior = (len(self.here) + 1) / self.blocks / 2
 
@@ -57,17 +58,25 @@ class Neighbours(Evidence):
         """Links between each two clusters, and how many chance would give."""
         k = int(labels.max()) + 1
         links = np.bincount(labels[self.here] * k + labels[self.there], minlength=k * k)
-        degrees = np.bincount(self.here, minlength=self.blocks).astype(np.float64)
-        spread = np.eye(k)[labels] * degrees[:, None]
-        sums, at = np.vstack([np.zeros(k), spread.cumsum(axis=0)]), np.arange(self.blocks)
-        close = sums[np.minimum(at + self.reach, self.blocks)] - sums[(at - self.reach + 1).clip(0)]
-        by_chance = spread.T @ (sums[-1] - close)  # Close blocks can't be linked.
+        by_chance = _chance_links(labels, self.degrees, self.reach)
         by_chance *= len(self.here) / max(by_chance.sum(), 1)
         return links.reshape(k, k).astype(np.float64), by_chance
 
     def affinity(self, links: Floats, by_chance: Floats) -> Floats:
         """Links against chance, drawn towards 1 where there are few of either."""
         return np.asarray((links + self.prior) / (by_chance + self.prior))
+
+
+@kernel
+def _chance_links(labels: Indices, degrees: Floats, reach: int) -> Floats:
+    """For each two clusters, the products of their blocks' degrees, but for close blocks."""
+    count = labels.max() + 1
+    products, far = np.zeros((count, count)), np.zeros(count)  # Of the blocks well before this one.
+    for block in range(reach, len(labels)):
+        far[labels[block - reach]] += degrees[block - reach]
+        for other in range(count):
+            products[labels[block], other] += degrees[block] * far[other]
+    return products + products.T
 
 
 def _points(scene: Scene) -> tuple[Frames, Indices]:

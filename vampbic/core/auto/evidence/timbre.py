@@ -4,8 +4,7 @@ import numpy as np
 
 from vampbic.base.arrays import Floats, Indices
 from vampbic.core.auto.evidence.base import Evidence
-from vampbic.core.auto.source_models import fit, held_out_scores, separation
-from vampbic.core.stats import gaussian
+from vampbic.core.auto.source_models import block_scores, separation
 
 LEAST_SEPARATION = 0.2  # Added to d′, so that its logarithm stays finite.
 
@@ -14,10 +13,10 @@ class Timbre(Evidence):
     def scores(self, labels: Indices, final: bool) -> Floats:
         """τ frames count as one, and a cough or a high note doesn't outweigh its whole turn."""
         blocks, scale = self.scene.blocks, self.tuning.outlier_scale
-        stats = gaussian.pooled(blocks, labels)
-        scores = blocks @ fit(stats, stats.sum(axis=0), self.tuning).T
+        scores, held_out = block_scores(blocks, labels, self.tuning)
         if not final:
-            scores = (scores + held_out_scores(blocks, labels, self.tuning)) / 2
+            own = np.arange(len(blocks)), labels
+            scores[own] = (scores[own] + held_out) / 2
         misfits = (scores.max(axis=1, keepdims=True) - scores) / self.scene.tau
         return np.asarray(-scale * np.log1p(misfits / scale))
 
