@@ -74,7 +74,7 @@ def test_the_tapes_script_finds_the_samples_items(tmp_path):
 
 
 def test_the_naming_script_names_the_samples_speakers(tmp_path):
-    named, wrong = table(script("naming.py", folder=tmp_path))["As they are"]
+    named, wrong = table(script("naming.py", folder=tmp_path))["Examples in other rooms"]
     assert named > 80
     assert wrong < 5
 

@@ -21,7 +21,7 @@ from vampbic.base.streams import RATE
 from vampbic.features.network import BANDS, DIMENSIONS
 
 SPEEDS = (0.89, 1.0, 1.12)  # Each makes another speaker.
-TAKES, SECONDS = 20, 2.5  # Of each speaker, each in a room of its own.
+TAKES, SECONDS = 40, 2.5  # Of each speaker, each in a room of its own.
 BATCH = 96
 SHARPNESS, MARGIN = 24.0, 0.2  # Nats for each unit of cosine, and the lead that is asked for.
 
@@ -63,7 +63,7 @@ def fit(model: Network, pool: np.ndarray, steps: int, rng: Generator) -> Iterato
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--steps", type=int, default=5000)
+    parser.add_argument("--steps", type=int, default=12_000)
     parser.add_argument("--seed", type=int, default=0)
     default = Path(__file__).parents[1] / "vampbic/features/identity.npz"
     parser.add_argument("--weights", type=Path, default=default)

@@ -9,15 +9,15 @@ from vampbic.segmentation import SILENCE, SOURCE_NAMES, Segment
 
 
 def source_labels(sources: Sources, people: Mapping[int, str]) -> list[str]:
-    """For each segment. Sources that aren't `people` are numbered by kind, as they are heard."""
-    labels = {NO_SOURCE: SILENCE, **people}
-    numbers = {kind: count(1) for kind in SOURCE_NAMES}
-    for source in sources.numbers.tolist():
-        if source not in labels:
+    """For each segment. `people` names some, and the other sources are numbered as they come."""
+    labels, numbers = {NO_SOURCE: SILENCE}, {kind: count(1) for kind in SOURCE_NAMES}
+    taken, in_turn = set(people.values()), list(enumerate(sources.numbers.tolist()))
+    for turn, source in in_turn:
+        if turn not in people and source not in labels:
             kind = sources.kinds[source]
             candidates = (f"{SOURCE_NAMES[kind]} {number}" for number in numbers[kind])
-            labels[source] = next(label for label in candidates if label not in people.values())
-    return [labels[source] for source in sources.numbers.tolist()]
+            labels[source] = next(label for label in candidates if label not in taken)
+    return [people.get(turn) or labels[source] for turn, source in in_turn]
 
 
 def item_titles(items: Sources) -> list[str]:

@@ -212,7 +212,7 @@ def _segments(recording: Recording, changes: Changes, settings: Settings) -> Ite
         return labels.joined(parts, labels.item_titles(sources))
     people = _people(recording, changes.times, sources, str(settings["voices"]))
     names = labels.source_labels(sources, people)
-    if len(set(people.values())) < len(people):  # Two sources turned out to be one person.
+    if people:  # Two sources may have turned out to be one person.
         return labels.joined(parts, names)
     return (replace(part, label=name) for part, name in zip(parts, names, strict=True))
 
@@ -223,6 +223,6 @@ def _people(
     if not folder:
         return {}
 
-    from vampbic.voices import named_sources
+    from vampbic.voices import people_in
 
-    return named_sources(recording, boundaries, sources, UserPath(folder))
+    return people_in(recording, boundaries, sources, UserPath(folder))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from vampbic.base.arrays import Frames
+from vampbic.base.arrays import Floats, Frames
 from vampbic.base.streams import RATE, StreamSpec
 from vampbic.features.spectra import HAS_ESSENTIA, Described, Transform, algorithm
 
@@ -61,6 +61,17 @@ def with_energy(spec: StreamSpec, frames: Frames, level: Frames) -> Frames:
     return np.hstack([level, frames]) if spec.energy else frames
 
 
+def treble(cepstra: Floats) -> Floats:
+    """From c0 onwards: the level of 5.5 to 7 kHz against that of 0.4 to 3.4 kHz, in dB."""
+    levels = cepstra @ _dct(cepstra.shape[1]).T / 2
+    return np.asarray(levels[:, 34:38].mean(axis=1) - levels[:, 5:28].mean(axis=1))
+
+
+def _dct(count: int) -> Floats:
+    cosines = np.cos(np.pi / BANDS * np.outer(np.arange(BANDS) + 0.5, np.arange(count)))
+    return np.asarray(cosines / np.linalg.norm(cosines, axis=0))
+
+
 def _bands(bins: int, count: int) -> Callable[[Frames], Frames]:
     if HAS_ESSENTIA:
         compute = algorithm("MelBands", inputSize=bins, numberBands=count, **RANGE)
@@ -77,6 +88,5 @@ def _cepstra(bins: int, count: int) -> Callable[[Frames], Frames]:
         sizes = {"inputSize": bins, "numberBands": BANDS, "numberCoefficients": count}
         compute = algorithm("MFCC", **sizes, **RANGE)
         return lambda power: np.array([compute(row)[1] for row in np.sqrt(power)])
-    cosines = np.cos(np.pi / BANDS * np.outer(np.arange(BANDS) + 0.5, np.arange(count)))
-    bands, dct = _bands(bins, BANDS), (cosines / np.linalg.norm(cosines, axis=0)).astype(np.float32)
+    bands, dct = _bands(bins, BANDS), _dct(count).astype(np.float32)
     return lambda power: 20 * np.log10(np.maximum(bands(power), LEAST_BAND)) @ dct
