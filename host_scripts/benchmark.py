@@ -27,6 +27,7 @@ import vampbic
 
 HERE = Path(__file__).parent
 RATE = 44100
+SUFFIXES = (".flac", ".mp3", ".ogg", ".opus", ".wav")
 VAMPBIC = [sys.executable, "-m", "vampbic"]
 LIBRARY = "import sys, vampbic; vampbic.segment(sys.argv[1], method=sys.argv[2])"
 Command = list[object]
@@ -35,7 +36,7 @@ Command = list[object]
 def recordings(folder: Path) -> Iterator[np.ndarray]:
     """Round and round, at a new speed each time so that nothing repeats exactly."""
     rng = np.random.default_rng(0)
-    paths = sorted(p for p in folder.rglob("*") if p.suffix in (".ogg", ".wav", ".flac", ".mp3"))
+    paths = sorted(p for p in folder.rglob("*") if p.suffix in SUFFIXES)
     for path in cycle(paths):
         samples, rate = soundfile.read(path, dtype="float32", always_2d=True)
         yield soxr.resample(samples[:, 0], rate * rng.uniform(0.97, 1.03), RATE)

@@ -1,7 +1,7 @@
 """Audio as it comes, turned into clean 16 kHz chunks that don't depend on the block size."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 
 import numpy as np
 import soxr
@@ -61,12 +61,34 @@ class Signal:
             yield Block(samples[:, first:last], rate)
 
 
+class _Resampler:
+    """One channel. Zeros at its start cost nothing until something follows them."""
+
+    def __init__(self, rate: int) -> None:
+        self.stream = soxr.ResampleStream(rate, RATE, 1)
+        self.put_off: list[int] | None = []  # The sizes of those blocks, until there is sound.
+
+    def __call__(self, samples: Samples, last: bool) -> Samples | np.float32:
+        if self.put_off is not None and not samples.any():
+            self.put_off.append(len(samples))
+            return np.float32(0)
+        for size in self.put_off or ():
+            self.stream.resample_chunk(np.zeros(size, np.float32))
+        self.put_off = None
+        return np.asarray(self.stream.resample_chunk(samples, last))
+
+
 def _resampled(blocks: Iterable[Samples], rate: int, channels: int) -> Iterator[Samples]:
-    # A stream a channel is quicker than interleaving them.
-    streams = [soxr.ResampleStream(rate, RATE, 1) for _ in range(channels)]
-    for samples in blocks:
-        yield np.stack([s.resample_chunk(row) for s, row in zip(streams, samples, strict=True)])
-    yield np.stack([s.resample_chunk(np.empty(0, np.float32), last=True) for s in streams])
+    """Many stereo files are mono twice, so the other channels go as differences from the first."""
+    first, others = (
+        soxr.ResampleStream(rate, RATE, 1),
+        [_Resampler(rate) for _ in range(1, channels)],
+    )
+    for samples in chain(blocks, [np.zeros((channels, 0), np.float32)]):
+        last = not samples.size
+        base = first.resample_chunk(samples[0], last)
+        pairs = zip(others, samples[1:], strict=True)
+        yield np.stack([base, *(base + other(row - samples[0], last) for other, row in pairs)])
 
 
 def _even(blocks: Iterable[Samples]) -> Iterator[Samples]:

@@ -22,7 +22,7 @@ from vampbic.features.network import Network
 FIELD, STEP, CLASSES, SPEAKERS = 991, 270, 7, 3
 WINDOW, OVERLAPS = 10.0, 4  # Seconds that the model hears, and how many windows cover a frame.
 BATCH = 4  # Windows.
-BLOCKS, LEAST_SPEECH = 100, 0.1  # Our own network's in a window, and the share that it must hear.
+BLOCKS = 100  # Our own network's, in a window.
 
 
 @cache
@@ -71,7 +71,7 @@ class Activity:
         for window in self.framer.push(samples).swapaxes(0, 1):
             self.waiting.append((self.count, window))
             self.count += 1
-        self._choose(len(self.guide.is_speech) if self.guide else math.inf)
+        self._choose(len(self.guide.kinds) if self.guide else math.inf)
 
     def finish(self) -> Frames:
         self.waiting.append((self.count, self.framer.rest))
@@ -92,8 +92,8 @@ class Activity:
         while self.waiting and self.waiting[0][0] * BLOCKS // OVERLAPS + BLOCKS <= judged:
             number, window = self.waiting.popleft()
             first = number * BLOCKS // OVERLAPS
-            heard = self.guide.is_speech[first : first + BLOCKS] if self.guide else b""
-            if window.size and sum(heard) >= LEAST_SPEECH * len(heard):
+            kinds = self.guide.kinds[first : first + BLOCKS] if self.guide else []
+            if window.size and (not kinds or _is_spoken(kinds)):
                 self.chosen[number] = np.pad(_mono(window), (0, self.framer.size - window.shape[1]))
             if len(self.chosen) == BATCH:
                 self._submit()
@@ -110,6 +110,11 @@ class Activity:
         nearest = np.round(((np.arange(self.span) + 0.5) * self.hop - FIELD / 2) / STEP)
         by_frame = alone[:, nearest.astype(int).clip(0, alone.shape[1] - 1)]
         return dict(zip(windows, by_frame, strict=True))
+
+
+def _is_spoken(kinds: list[str]) -> bool:
+    """Whether speech is a fair share of what isn't noise. Singing is often taken for it briefly."""
+    return 3 * kinds.count("speech") > len(kinds) - kinds.count("noise")
 
 
 def _mono(samples: Samples) -> np.ndarray:

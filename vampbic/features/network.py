@@ -18,7 +18,6 @@ from vampbic.segmentation import KINDS
 
 # The outputs of a block are its embedding, and then the logit of each of the KINDS.
 DIMENSIONS = 64
-SPEECH = KINDS.index("speech")
 ROOM_FREE = 40  # The first of them, which were trained to be alike in any room.
 
 TRANSFORM = Transform(np.hanning, frame=640, hop=320)
@@ -112,7 +111,7 @@ class Network:
         self.held: list[Frames] = []
         self.done = 0  # Of the frames held: those that are only context by now.
         self.outputs = [np.zeros((0, DIMENSIONS + len(KINDS)), np.float32)]
-        self.is_speech = bytearray()  # For each block so far.
+        self.kinds: list[str] = []  # The likeliest of each block so far.
 
     def push(self, power: Frames) -> None:
         self.held.append(power)
@@ -132,4 +131,4 @@ class Network:
     def _run(self, power: Frames, stop: int) -> None:
         outputs = infer(features(power), self.layers)
         self.outputs.append(outputs[self.done // BLOCK_FRAMES : stop // BLOCK_FRAMES])
-        self.is_speech += bytes(self.outputs[-1][:, DIMENSIONS:].argmax(axis=1) == SPEECH)
+        self.kinds += [KINDS[k] for k in self.outputs[-1][:, DIMENSIONS:].argmax(axis=1).tolist()]
