@@ -63,6 +63,7 @@ def write(path: Path, pieces: Iterator[np.ndarray], seconds: float) -> Path:
 def measure(command: Command, environment: dict[str, str]) -> tuple[float, float]:
     """Seconds, and peak megabytes."""
     quiet, peak = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}, 0
+    os.sync()  # Or this run would wait for the last one's files to reach the disk.
     began = time.perf_counter()
     process = subprocess.Popen(list(map(str, command)), env=environment, **quiet)
     ended = Thread(target=process.wait)  # A poll would notice it late.

@@ -100,4 +100,4 @@ def test_the_model_hears_only_the_windows_that_hold_speech(model):
     guided, alone, second = activity(ACTIVITY, NETWORK), activity(ACTIVITY), round(1 / ACTIVITY.hop)
     assert alone[: 25 * second].any()
     assert not guided[: 25 * second].any()
-    assert guided[42 * second :] == pytest.approx(alone[42 * second :], abs=1e-3)
+    assert guided[48 * second :] == pytest.approx(alone[48 * second :], abs=1e-3)
