@@ -9,6 +9,7 @@ import sys
 import tempfile
 import tomllib
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import lief
@@ -74,18 +75,24 @@ def resolve(target: str, markers: dict[str, str], macos: int, *options: str) -> 
     return subprocess.check_output(command, input="\n".join(wanted), text=True, env=environment)
 
 
+def check_dependencies(
+    target: str, system: str, machine: str, macos: int, with_essentia: list[int], without: list[int]
+) -> str:
+    for minor in with_essentia + without:
+        markers = {"sys_platform": system, "platform_machine": machine}
+        markers |= {"python_version": f"3.{minor}", "platform_release": f"{macos + 9}.6.0"}
+        found = resolve(target, markers, macos, "--only-binary", ":all:")
+        # An installer takes the newest release even if it has to compile that.
+        assert found == resolve(target, markers, macos), (target, macos, minor)
+        assert ("essentia==" in found) == (minor in with_essentia), (target, macos, minor)
+    return f"{target} {macos or ''}: resolves to wheels"
+
+
 def main() -> None:
     for platform in LIBRARIES:
         check_library(platform)
-    for target, system, machine, macos, with_essentia, without in SYSTEMS:
-        for minor in with_essentia + without:
-            markers = {"sys_platform": system, "platform_machine": machine}
-            markers |= {"python_version": f"3.{minor}", "platform_release": f"{macos + 9}.6.0"}
-            found = resolve(target, markers, macos, "--only-binary", ":all:")
-            # An installer takes the newest release even if it has to compile that.
-            assert found == resolve(target, markers, macos), (target, macos, minor)
-            assert ("essentia==" in found) == (minor in with_essentia), (target, macos, minor)
-        print(f"{target} {macos or ''}: resolves to wheels")
+    with ThreadPoolExecutor(len(SYSTEMS)) as pool:  # They mostly wait for the index.
+        print(*pool.map(lambda system: check_dependencies(*system), SYSTEMS), sep="\n")
 
 
 if __name__ == "__main__":

@@ -32,6 +32,9 @@ if sys.platform == "win32":
         def __fspath__(self) -> str:
             return extended(str(self))
 
+        def is_absolute(self) -> bool:
+            return Path(str(self)).is_absolute()  # Some Pythons would judge by the form above.
+
     UserPath: type[Path] = _ExtendedPath
 else:
     UserPath: type[Path] = Path
