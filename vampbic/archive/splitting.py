@@ -160,6 +160,7 @@ def _published(drafts: Sequence[Path], folder: Path, overwrite: bool) -> tuple[P
 
 def _left_over(folder: Path, clips: Sequence[Path], numbers: Collection[str] | None) -> list[Path]:
     """Other clips of the same format and, if any are given, of the same numbers."""
-    others = (path for path in folder.iterdir() if clips and path.suffix == clips[0].suffix)
+    paths = (folder / name for name in os.listdir(folder))  # iterdir() would lose a UserPath.
+    others = (path for path in paths if clips and path.suffix == clips[0].suffix)
     found = ((path, path.stem.partition(" ")[0]) for path in sorted({*others} - {*clips}))
     return [path for path, n in found if n.isdigit() and (numbers is None or n in numbers)]
