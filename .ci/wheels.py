@@ -59,17 +59,8 @@ def resolve(target: str, markers: dict[str, str], macos: int, *options: str) -> 
     wanted = [
         f"{r.name}{r.specifier}" for r in declared if not r.marker or r.marker.evaluate(markers)
     ]
-    command = [
-        sys.executable,
-        "-m",
-        "uv",
-        "pip",
-        "compile",
-        "-",
-        "--quiet",
-        "--no-header",
-        *options,
-    ]
+    command = [sys.executable, "-m", "uv", "pip", "compile", "-", "--quiet", "--no-header"]
+    command += ["--no-python-downloads", *options]
     command += ["--python-platform", target, "--python-version", markers["python_version"]]
     environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": f"{macos}.0"}
     return subprocess.check_output(command, input="\n".join(wanted), text=True, env=environment)
@@ -91,7 +82,7 @@ def check_dependencies(
 def main() -> None:
     for platform in LIBRARIES:
         check_library(platform)
-    with ThreadPoolExecutor(len(SYSTEMS)) as pool:  # They mostly wait for the index.
+    with ThreadPoolExecutor(len(SYSTEMS)) as pool:
         print(*pool.map(lambda system: check_dependencies(*system), SYSTEMS), sep="\n")
 
 
