@@ -30,7 +30,7 @@ def read_blocks(
     `track` counts from 1, and 0 is the file's default. `warn` is told what was wrong, and where.
     `listener` is told of each packet.
     """
-    first_bytes(path)
+    first_bytes(path)  # Refuses a pipe or a missing file, before the next line opens it.
     # FFmpeg stops where a chained Ogg file changes its format, so each link is opened alone.
     links, seconds = containers.ogg_links(path), 0.0
     parts = [*links] if len(links) > 1 else [None]

@@ -80,10 +80,8 @@ class _Resampler:
 
 def _resampled(blocks: Iterable[Samples], rate: int, channels: int) -> Iterator[Samples]:
     """Many stereo files are mono twice, so the other channels go as differences from the first."""
-    first, others = (
-        soxr.ResampleStream(rate, RATE, 1),
-        [_Resampler(rate) for _ in range(1, channels)],
-    )
+    first = soxr.ResampleStream(rate, RATE, 1)
+    others = [_Resampler(rate) for _ in range(1, channels)]
     for samples in chain(blocks, [np.zeros((channels, 0), np.float32)]):
         last = not samples.size
         base = first.resample_chunk(samples[0], last)

@@ -25,7 +25,7 @@ _CONTAINERS = [
     if not name.startswith("image2") and not name.endswith(("_pipe", "tty"))  # Pictures and text.
 ]
 _WHITELISTS = {"protocol_whitelist": "file,subfile", "format_whitelist": ",".join(_CONTAINERS)}
-# WAV's usual small packets are slow. One large one is enough to tell PCM from DTS in disguise.
+# WAV's usual small packets are slow, and so is probing many large ones.
 _FOR_WAV = {"max_size": "262144", "max_probe_packets": "1"}
 _WAV = re.compile(rb"(RIFF|RF64|BW64)....WAVE", re.DOTALL)
 _OPTIONS: dict[str, Any] = {}

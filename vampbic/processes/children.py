@@ -37,10 +37,10 @@ def command(module: str, search_path: Iterable[str]) -> list[str]:
 
 
 @contextmanager
-def running(module: str, *arguments: str) -> Iterator[Child]:
+def running(module: str) -> Iterator[Child]:
     """A child that sees our packages, and is kept apart so that Ctrl-C reaches only us."""
     child = subprocess.Popen(
-        [*command(module, sys.path), *arguments],
+        command(module, sys.path),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=os.environ | {"OPENBLAS_NUM_THREADS": "1", PARENT: str(os.getpid())},
@@ -134,7 +134,7 @@ def own_standard_streams() -> tuple[IO[bytes], IO[bytes]]:
 
 def collect_seldom() -> None:
     """For a process of our own. Imports make many objects and no garbage, and searching them for
-    it takes a sixth of a short run."""
+    it slows a short run."""
     gc.set_threshold(100_000)
 
 
