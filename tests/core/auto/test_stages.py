@@ -9,7 +9,6 @@ from scipy.stats import multivariate_normal
 
 from vampbic.base.streams import FrameGrid, Stream
 from vampbic.core.auto import loudness, source_models
-from vampbic.core.auto.evidence.neighbours import nearest
 from vampbic.core.auto.linking import Signature, link, reduced
 from vampbic.core.auto.method import EVIDENCE
 from vampbic.core.auto.repeats import originals
@@ -18,6 +17,7 @@ from vampbic.core.auto.sound import Sound
 from vampbic.core.auto.tuning import TUNING
 from vampbic.core.auto.turns import Turns
 from vampbic.core.runs import run_starts
+from vampbic.core.search.nearest import nearest
 from vampbic.core.stats import gaussian
 from vampbic.segmentation import KINDS
 
@@ -68,7 +68,9 @@ def test_a_copy_is_traced_to_its_first_occurrence():
 def test_a_held_out_score_comes_from_a_model_of_the_other_frames():
     frames, tuning = frames_of(np.zeros(150, int)), type(TUNING)(ridge=1e-9, prior_frames=0)
     blocks = source_models.block_statistics(frames, 5)
-    scores = source_models.block_scores(blocks, np.zeros(30, int), tuning)[1]
+    scores = source_models.SourceModels(blocks, tuning).scores(np.zeros(30, int), held_out_share=1)[
+        :, 0
+    ]
     others = frames[75:].astype(float)
     density = multivariate_normal(others.mean(axis=0), np.cov(others.T, bias=True))
     assert scores[0] - 20 * np.log(2 * np.pi) == pytest.approx(density.logpdf(frames[:5]).sum())

@@ -6,7 +6,7 @@ import numpy as np
 
 from vampbic.base.arrays import Floats, Indices
 from vampbic.core.auto.evidence.network import cosine_distances, directions
-from vampbic.core.auto.source_models import CELL, equal_shares, separation
+from vampbic.core.auto.source_models import CELL, SourceModels, equal_shares
 from vampbic.core.auto.tuning import Tuning
 from vampbic.core.runs import renumbered
 from vampbic.core.stats import gaussian
@@ -89,7 +89,7 @@ def _distances(signatures: list[Signature], tuning: Tuning) -> Floats:
     """A heuristic, from the Gaussians and the embeddings. Speech matches only speech."""
     cells, embeddings, _ = zip(*signatures, strict=True)
     labels = np.repeat(np.arange(len(cells)), [len(each) for each in cells])
-    d_prime = separation(np.vstack(cells), labels, tuning).clip(0)
+    d_prime = SourceModels(np.vstack(cells), tuning).separation(labels).clip(0)
     distances = d_prime * np.sqrt(cosine_distances(np.array(embeddings)))
     spoken = np.array([each.kind == "speech" for each in signatures])
     return np.where(spoken[:, None] == spoken, distances, np.inf)

@@ -61,15 +61,15 @@ class Scene:
             np.linalg.norm(self.embeddings, axis=1).sum() + 1e-9
         )
         # The embedding is at its best on speech. Among soloists it follows the register instead.
-        whole = np.zeros(len(self.blocks), np.int64)
-        self.speech, solo = (float(self.share_of(kind, whole)[0]) for kind in ("speech", "solo"))
+        shares = self.kind_shares(np.zeros(len(self.blocks), np.int64))
+        self.speech, solo = shares["speech"].item(), shares["solo"].item()
         otherwise = tuning.trust_outside_speech * (1 - solo**2)
         self.embedding_trust = self.speech + (1 - self.speech) * otherwise
 
-    def share_of(self, kind: str, labels: Indices) -> Floats:
-        """How much of each cluster the network takes for a kind of sound."""
+    def kind_shares(self, labels: Indices) -> dict[str, Floats]:
+        """How much of each cluster the network takes for each kind of sound."""
         heard = np.bincount(labels, self.heard_share) + 1e-9
-        return np.asarray(np.bincount(labels, self.kinds[:, KINDS.index(kind)]) / heard)
+        return dict(zip(KINDS, gaussian.pooled(self.kinds, labels).T / heard, strict=True))
 
     def by_frame(self, by_block: np.ndarray) -> np.ndarray:
         return by_block.repeat(self.block_size)[: len(self.frames)]

@@ -1,5 +1,7 @@
 """One Gaussian a cluster, and how well such models tell clusters apart."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from vampbic.base.arrays import Floats, Frames, Indices
@@ -28,32 +30,65 @@ def equal_shares(counts: Floats, size: int) -> Indices:
     return positions * max(2, total // size) // total
 
 
-def block_scores(blocks: Floats, labels: Indices, tuning: Tuning) -> tuple[Floats, Floats]:
-    """Log-likelihoods (blocks, clusters), and each block's held-out one: under its own cluster,
-    fitted without the block's stretch."""
-    folds, owners = np.empty_like(labels), list[int]()
-    counts = blocks[:, 0].copy()
-    for cluster in range(labels.max() + 1):
-        members = np.flatnonzero(labels == cluster)
-        own = equal_shares(counts[members], FOLD)
-        folds[members] = own + len(owners)
-        owners += [cluster] * (own[-1] + 1)
-    parts = gaussian.pooled(blocks, folds)
-    stats, whole = gaussian.pooled(parts, np.array(owners)), parts.sum(axis=0)
-    without = fit(stats[owners] - parts, whole, tuning)
-    return blocks @ fit(stats, whole, tuning).T, gaussian.likelihoods(blocks, without, folds)
+class _Fitted(NamedTuple):
+    """One cluster. `scores` has a row for every block, and the rest for each of its `members`."""
+
+    members: Indices
+    scores: Floats
+    held_out: Floats
+    cells: Indices
 
 
-def separation(blocks: Floats, labels: Indices, tuning: Tuning) -> Floats:
-    """d′ between each two clusters: held-out cells' mean log-likelihood ratio, over its spread."""
-    scores, held_out = block_scores(blocks, labels, tuning)
-    scores[np.arange(len(blocks)), labels] = held_out
-    mean, variance = np.zeros((2, scores.shape[1], scores.shape[1]))
-    for cluster in range(len(mean)):
-        counts, own = blocks[labels == cluster, 0], scores[labels == cluster]
-        cells = equal_shares(counts, CELL)
-        ratios = gaussian.pooled(own[:, cluster, None] - own, cells)
-        ratios /= np.maximum(np.bincount(cells, counts), 1)[:, None]
-        mean[cluster], variance[cluster] = ratios.mean(axis=0), ratios.var(axis=0)
-    spread = np.sqrt((variance + variance.T) / 2 + LEAST_VARIANCE)
-    return np.asarray((mean + mean.T) / 2 / spread)
+class SourceModels:
+    """Fits and compares clusters of these blocks. Most outlive a merge, so each is fitted once."""
+
+    def __init__(self, blocks: Floats, tuning: Tuning) -> None:
+        self.blocks, self.tuning = blocks, tuning
+        self.counts, self.whole = blocks[:, 0].copy(), blocks.sum(axis=0)
+        self.fitted: dict[bytes, _Fitted] = {}
+
+    def scores(self, labels: Indices, held_out_share: float) -> Floats:
+        """Log-likelihoods (blocks, clusters).
+
+        Under a block's own cluster, the given share comes from a model that hasn't seen its fold.
+        """
+        return _scores(self._clusters(labels), held_out_share)
+
+    def separation(self, labels: Indices) -> Floats:
+        """d′ for each two clusters: held-out cells' mean log-likelihood ratio, over its spread."""
+        clusters = self._clusters(labels)
+        scores, cells, sizes = _scores(clusters, 1), np.empty_like(labels), list[int]()
+        for cluster in clusters:
+            cells[cluster.members] = sum(sizes) + cluster.cells
+            sizes.append(cluster.cells[-1] + 1)
+        owners = np.arange(len(clusters)).repeat(sizes)
+        totals = gaussian.pooled(scores, cells)
+        ratios = totals[np.arange(len(owners)), owners, None] - totals
+        ratios /= np.maximum(np.bincount(cells, self.counts), 1)[:, None]
+        mean, square = (gaussian.pooled(ratios**n, owners) / np.c_[sizes] for n in (1, 2))
+        variance = square - mean**2
+        spread = np.sqrt((variance + variance.T) / 2 + LEAST_VARIANCE)
+        return np.asarray((mean + mean.T) / 2 / spread)
+
+    def _clusters(self, labels: Indices) -> list[_Fitted]:
+        masks = labels == np.arange(labels.max() + 1)[:, None]
+        for mask in masks:
+            if mask.tobytes() not in self.fitted:
+                self.fitted[mask.tobytes()] = self._fit(np.flatnonzero(mask))
+        return [self.fitted[mask.tobytes()] for mask in masks]
+
+    def _fit(self, members: Indices) -> _Fitted:
+        own, counts = self.blocks[members], self.counts[members]
+        folds = equal_shares(counts, FOLD)
+        parts = gaussian.pooled(own, folds)
+        stats = parts.sum(axis=0, keepdims=True)
+        models = fit(np.concatenate([stats - parts, stats]), self.whole, self.tuning)
+        held_out = gaussian.likelihoods(own, models, folds)
+        return _Fitted(members, self.blocks @ models[-1], held_out, equal_shares(counts, CELL))
+
+
+def _scores(clusters: list[_Fitted], held_out_share: float) -> Floats:
+    scores = np.column_stack([cluster.scores for cluster in clusters])
+    for column, (members, seen, held_out, _) in zip(scores.T, clusters, strict=True):
+        column[members] = held_out_share * held_out + (1 - held_out_share) * seen[members]
+    return scores

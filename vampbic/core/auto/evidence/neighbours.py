@@ -10,12 +10,13 @@ from vampbic.base.arrays import Floats, Frames, Indices
 from vampbic.core.auto.evidence.base import Evidence
 from vampbic.core.auto.scene import Scene
 from vampbic.core.jit import kernel
+from vampbic.core.search.nearest import nearest
+from vampbic.core.stats import gaussian
 from vampbic.core.stats.calibration import whitened_by_steps
 
 FRAMES_IN_A_POINT = 2
 LEAST_GAP = 2.0  # Seconds. Closer frames are alike just for being one note or word.
 EMBEDDING_AXES = 12  # Its principal ones hold nearly all that it says.
-TILE, STRIDE = 48, 64  # Rows that fit in the cache, and columns tested at once.
 
 
 class Neighbours(Evidence):
@@ -34,18 +35,16 @@ class Neighbours(Evidence):
         rows, ranks = np.nonzero(nearness > -np.inf)
         ends = times[rows] // scene.block_size, times[found[rows, ranks]] // scene.block_size
         self.here, self.there = np.concatenate(ends), np.concatenate(ends[::-1])
-        self.blocks, self.reach = len(scene.blocks), distance // scene.block_size
-        self.degrees = np.bincount(self.here, minlength=self.blocks).astype(np.float64)
+        self.reach = distance // scene.block_size
+        self.degrees = np.bincount(self.here, minlength=len(scene.blocks)).astype(np.float64)
         # Half a block's usual links, which are added to steady a count of few.
-        self.prior = (len(self.here) + 1) / self.blocks / 2
+        self.prior = (len(self.here) + 1) / len(scene.blocks) / 2
 
     def scores(self, labels: Indices, final: bool) -> Floats:
         """A block's links to each cluster, against that cluster's share of all links."""
-        k = int(labels.max()) + 1
-        links = np.bincount(self.here * k + labels[self.there], minlength=self.blocks * k)
-        links = links.reshape(-1, k)
-        shares = (links.sum(axis=0) + 1) / (links.sum() + k)
-        ratios = (links / shares + self.prior) / (links.sum(axis=1, keepdims=True) + self.prior)
+        links = _links_to_clusters(self.here, self.there, labels)
+        shares = (np.bincount(labels, self.degrees) + 1) / (len(self.here) + links.shape[1])
+        ratios = (links / shares + self.prior) / (self.degrees[:, None] + self.prior)
         return np.asarray(
             self.tuning.neighbour_score * np.log(ratios) * self.scene.heard_share[:, None]
         )
@@ -56,15 +55,23 @@ class Neighbours(Evidence):
 
     def links_between(self, labels: Indices) -> tuple[Floats, Floats]:
         """Links between each two clusters, and how many chance would give."""
-        k = int(labels.max()) + 1
-        links = np.bincount(labels[self.here] * k + labels[self.there], minlength=k * k)
+        links = gaussian.pooled(_links_to_clusters(self.here, self.there, labels), labels)
         by_chance = _chance_links(labels, self.degrees, self.reach)
         by_chance *= len(self.here) / max(by_chance.sum(), 1)
-        return links.reshape(k, k).astype(np.float64), by_chance
+        return links, by_chance
 
     def affinity(self, links: Floats, by_chance: Floats) -> Floats:
         """Links against chance, drawn towards 1 where there are few of either."""
         return np.asarray((links + self.prior) / (by_chance + self.prior))
+
+
+@kernel
+def _links_to_clusters(here: Indices, there: Indices, labels: Indices) -> Floats:
+    """How many links each block has to each cluster."""
+    links = np.zeros((len(labels), labels.max() + 1))
+    for link in range(len(here)):
+        links[here[link], labels[there[link]]] += 1
+    return links
 
 
 @kernel
@@ -94,39 +101,3 @@ def _points(scene: Scene) -> tuple[Frames, Indices]:
     scale = np.sqrt(cepstra.var(axis=0).sum() / (embeddings.var(axis=0).sum() + 1e-9))
     embeddings *= scene.tuning.neighbour_embedding * scene.embedding_trust * scale
     return np.hstack([cepstra, embeddings], dtype=np.float32), times
-
-
-def nearest(points: Frames, hubness: Floats, near: Indices, count: int) -> tuple[Indices, Frames]:
-    """Each point's neighbours outside its range `near`, and their nearness.
-
-    Nearness is minus half the squared distance, less the neighbour's hubness.
-    """
-    halves, ones = 0.5 * (points**2).sum(axis=1), np.ones(len(points))
-    rows = np.c_[points, -halves, ones].astype(np.float32)
-    columns = np.c_[points, ones, -halves - hubness].T.astype(np.float32, order="C")
-    found = np.zeros((len(points), count), np.int64)
-    nearness = np.full((len(points), count), -np.inf, np.float32)
-    for first in range(0, len(points), TILE):
-        tile = slice(first, first + TILE)
-        _keep_greatest(rows[tile] @ columns, near[tile], found[tile], nearness[tile])
-    return found, nearness
-
-
-@kernel
-def _keep_greatest(table: Frames, skipped: Indices, found: Indices, values: Frames) -> None:
-    """Each row's greatest values and their columns, outside the row's `skipped` range."""
-    last = values.shape[1] - 1
-    for row in range(len(table)):
-        table[row, skipped[row, 0] : skipped[row, 1]] = -np.inf
-        for first in range(0, table.shape[1], STRIDE):
-            part, least, better = table[row, first : first + STRIDE], values[row, last], False
-            for k in range(len(part)):  # This loop vectorises, and seldom finds anything.
-                better |= part[k] > least
-            for k in range(len(part) if better else 0):
-                if part[k] > values[row, last]:
-                    rank = last
-                    while rank > 0 and values[row, rank - 1] < part[k]:
-                        values[row, rank] = values[row, rank - 1]
-                        found[row, rank] = found[row, rank - 1]
-                        rank -= 1
-                    values[row, rank], found[row, rank] = part[k], first + k

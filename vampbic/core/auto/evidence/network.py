@@ -7,7 +7,6 @@ from vampbic.core.auto.evidence.base import Evidence
 from vampbic.core.auto.source_models import FOLD
 from vampbic.core.runs import renumbered
 from vampbic.core.stats import gaussian
-from vampbic.segmentation import KINDS
 
 SMOOTHING = 3  # Blocks on each side.
 LEAST_DISTANCE = 0.01  # Added to a cosine distance, so that its logarithm stays finite.
@@ -23,14 +22,17 @@ class Embeddings(Evidence):
         if not final:
             at = np.arange(len(labels))
             folds = renumbered(at * self.scene.block_size // FOLD * len(sums) + labels)
-            without = directions(sums[labels] - gaussian.pooled(embeddings, folds)[folds])
-            scores[at, labels] = (scores[at, labels] + (embeddings * without).sum(axis=1)) / 2
+            owners = np.empty(folds.max() + 1, np.int64)
+            owners[folds] = labels
+            without = directions(sums[owners] - gaussian.pooled(embeddings, folds))
+            held_out = gaussian.likelihoods(embeddings, without, folds)
+            scores[at, labels] = (scores[at, labels] + held_out) / 2
         return np.asarray(self.tuning.embedding_score * self.scene.embedding_trust * scores)
 
     def log_odds(self, labels: Indices) -> Floats:
         distances = cosine_distances(gaussian.pooled(self.scene.embeddings, labels))
         # One singer's registers lie as far apart as two singers, so there the distance is fixed.
-        solo = self.scene.share_of("solo", labels)
+        solo = self.scene.kind_shares(labels)["solo"]
         both_solo = np.minimum.outer(solo, solo)
         distances = distances ** (1 - both_solo) * self.tuning.soloists_distance**both_solo
         return np.asarray(self.tuning.embedding_weight * np.log(distances))
@@ -40,8 +42,7 @@ class Kinds(Evidence):
     def log_odds(self, labels: Indices) -> Floats:
         """Two kinds are two sources. And one voice varies less than a choir does, so there less
         of a difference proves two."""
-        shares = {kind: self.scene.share_of(kind, labels) for kind in KINDS}
-        tuning = self.tuning
+        shares, tuning = self.scene.kind_shares(labels), self.tuning
         bias = tuning.speech_weight * shares["speech"] + tuning.solo_weight * shares["solo"]
         bias += tuning.choir_weight * shares["choir"]
         difference = sum(np.abs(np.subtract.outer(share, share)) for share in shares.values()) / 2

@@ -1,0 +1,69 @@
+"""Each point's k nearest neighbours, by a full search."""
+
+import numpy as np
+
+from vampbic.base.arrays import Floats, Frames, Indices
+from vampbic.core.jit import kernel
+
+TILE = 64  # Rows of the table of distances that fit in the cache.
+LANES = 128  # Columns that are compared at once.
+
+
+def nearest(points: Frames, hubness: Floats, near: Indices, count: int) -> tuple[Indices, Frames]:
+    """Each point's neighbours outside its range `near`, and their nearness.
+
+    Nearness is minus half the squared distance, less the neighbour's hubness.
+    """
+    halves, ones = 0.5 * (points**2).sum(axis=1), np.ones(len(points))
+    rows = np.c_[points, -halves, ones].astype(np.float32)
+    columns = np.c_[points, ones, -halves - hubness].T.astype(np.float32, order="C")
+    found = np.zeros((len(points), count), np.int64)
+    nearness = np.full((len(points), count), -np.inf, np.float32)
+    for first in range(0, len(points), TILE):
+        tile = slice(first, first + TILE)
+        _keep_greatest(rows[tile] @ columns, near[tile], found[tile], nearness[tile])
+    return found, nearness
+
+
+@kernel
+def _keep_greatest(table: Frames, skipped: Indices, found: Indices, values: Frames) -> None:
+    """Each row's greatest values and their columns, outside the row's `skipped` range."""
+    last, columns = values.shape[1] - 1, np.empty(table.shape[1] + 1, np.int64)
+    for row in range(len(table)):
+        table[row, skipped[row, 0] : skipped[row, 1]] = -np.inf
+        for column in columns[: _shortlist(table[row], last + 1, columns)]:
+            if table[row, column] > values[row, last]:
+                rank = last
+                while rank > 0 and values[row, rank - 1] < table[row, column]:
+                    values[row, rank] = values[row, rank - 1]
+                    found[row, rank] = found[row, rank - 1]
+                    rank -= 1
+                values[row, rank], found[row, rank] = table[row, column], column
+
+
+@kernel
+def _shortlist(row: Frames, count: int, columns: Indices) -> int:
+    """List a few `columns`, among which are the `count` greatest, and give their number.
+
+    The columns are dealt into lanes. If `count` lanes peak above some value, it is too low.
+    """
+    peaks = np.full(LANES, -np.inf, np.float32)
+    for first in range(0, len(row), LANES):
+        part = row[first : first + LANES]
+        for lane in range(len(part)):
+            peaks[lane] = max(peaks[lane], part[lane])
+    least = np.float32(np.inf if count <= LANES else -np.inf)
+    for peak in peaks:
+        if peak < least:
+            above = np.int32(0)  # As narrow as the peaks, so that the loop vectorises well.
+            for lane in range(LANES):
+                above = np.int32(above + np.int32(peaks[lane] > peak))
+            if above < count:
+                least = peak
+    listed = 0
+    for lane in range(LANES):
+        if peaks[lane] >= least:
+            for column in range(lane, len(row), LANES):
+                columns[listed] = column
+                listed += row[column] >= least
+    return listed
