@@ -16,20 +16,32 @@ class Framer:
 
     def __init__(self, size: int, hop: int) -> None:
         self.size, self.hop = size, hop
-        self.rest: Samples = np.zeros((1, 0), np.float32)  # From where the next window starts.
-        self.skip = 0  # Samples before that, which a hop longer than the size passes over.
+        self.held: list[Samples] = [np.zeros((1, 0), np.float32)]  # From the next window's start.
+        self.length = 0  # Of those. It is negative while a hop passes over samples.
+
+    @property
+    def rest(self) -> Samples:
+        return np.concatenate(self.held, axis=1)
 
     def push(self, samples: Samples) -> np.ndarray:
         """The new windows (channels, windows, size). The number of channels may change."""
-        rest = self.rest[np.arange(len(samples)) % len(self.rest)]
-        held = np.hstack([rest, samples[:, self.skip :]])
-        count = max(0, (held.shape[1] - self.size) // self.hop + 1)
-        self.skip = max(0, self.skip - samples.shape[1], count * self.hop - held.shape[1])
-        self.rest = held[:, count * self.hop :]
-        if not count:
-            return np.zeros((len(held), 0, self.size), np.float32)
-        return sliding_window_view(held, self.size, axis=1)[:, :: self.hop]
+        if len(samples) != (channels := len(self.held[0])):
+            self.held = [self.rest[np.arange(len(samples)) % channels]]
+        self.held.append(samples[:, max(0, -self.length) :])
+        self.length += samples.shape[1]
+        if self.length < self.size:
+            return np.zeros((len(samples), 0, self.size), np.float32)
+        held = self.rest
+        windows = sliding_window_view(held, self.size, axis=1)[:, :: self.hop]
+        self.held = [held[:, windows.shape[1] * self.hop :]]
+        self.length -= windows.shape[1] * self.hop
+        return windows
 
     def pad(self, length: int) -> np.ndarray:
         """The windows that so many more zeros complete."""
-        return self.push(np.zeros((len(self.rest), length), np.float32))
+        return self.push(np.zeros((len(self.held[0]), length), np.float32))
+
+
+def is_mono(samples: np.ndarray) -> bool:
+    """Whether all channels are the same, as in many stereo files. A glance rules most out."""
+    return all((part[1:] == part[0]).all() for part in (samples[..., ::997], samples))

@@ -1,13 +1,13 @@
 """Audio as it comes, turned into clean 16 kHz chunks that don't depend on the block size."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
+from itertools import groupby
 
 import numpy as np
-import soxr
 
 from vampbic.audio.blocks import Block, as_floats, silent_blocks, timed
 from vampbic.audio.framing import Framer
+from vampbic.audio.resampling import resampled
 from vampbic.base.arrays import Samples
 from vampbic.base.limits import check_audio
 from vampbic.base.streams import RATE
@@ -29,8 +29,7 @@ class Signal:
 
     def __iter__(self) -> Iterator[Samples]:
         for (rate, channels), run in groupby(self._trimmed(), lambda b: (b.rate, len(b.samples))):
-            samples = (block.samples for block in run)
-            yield from _even(samples if rate == RATE else _resampled(samples, rate, channels))
+            yield from _even(resampled((block.samples for block in run), rate, channels))
 
     def _clean(self) -> Iterator[tuple[float, Block]]:
         """Finite float blocks of the chosen channels, each with its time."""
@@ -59,34 +58,6 @@ class Signal:
             yield from silent_blocks(zeros, len(samples), rate)
             self.stop = time + last / rate
             yield Block(samples[:, first:last], rate)
-
-
-class _Resampler:
-    """One channel. Zeros at its start cost nothing until something follows them."""
-
-    def __init__(self, rate: int) -> None:
-        self.stream = soxr.ResampleStream(rate, RATE, 1)
-        self.put_off: list[int] | None = []  # The sizes of those blocks, until there is sound.
-
-    def __call__(self, samples: Samples, last: bool) -> Samples | np.float32:
-        if self.put_off is not None and not samples.any():
-            self.put_off.append(len(samples))
-            return np.float32(0)
-        for size in self.put_off or ():
-            self.stream.resample_chunk(np.zeros(size, np.float32))
-        self.put_off = None
-        return np.asarray(self.stream.resample_chunk(samples, last))
-
-
-def _resampled(blocks: Iterable[Samples], rate: int, channels: int) -> Iterator[Samples]:
-    """Many stereo files are mono twice, so the other channels go as differences from the first."""
-    first = soxr.ResampleStream(rate, RATE, 1)
-    others = [_Resampler(rate) for _ in range(1, channels)]
-    for samples in chain(blocks, [np.zeros((channels, 0), np.float32)]):
-        last = not samples.size
-        base = first.resample_chunk(samples[0], last)
-        pairs = zip(others, samples[1:], strict=True)
-        yield np.stack([base, *(base + other(row - samples[0], last) for other, row in pairs)])
 
 
 def _even(blocks: Iterable[Samples]) -> Iterator[Samples]:

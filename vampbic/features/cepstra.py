@@ -6,6 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from vampbic.base.arrays import Floats, Frames
+from vampbic.base.banded import Banded
 from vampbic.base.streams import RATE, StreamSpec
 from vampbic.features.spectra import HAS_ESSENTIA, Described, Transform, algorithm
 
@@ -34,12 +35,14 @@ def voice(spec: StreamSpec) -> Described:
     """
     transform = Transform(np.hanning, spec.frame_samples, spec.hop_samples)
     bins = np.fft.rfftfreq(transform.size, 1 / RATE)
-    blur = np.maximum(0, 1 - np.abs(bins[:, None] - bins[::2]) / BLUR)
-    blur = (blur / blur.sum(axis=0)).astype(np.float32)
-    cepstra = _cepstra(blur.shape[1], spec.coefficients)
+    weights = np.maximum(
+        0, 1 - np.abs(bins[:, None] - bins[::2]) / BLUR
+    )
+    blur = Banded(weights / weights.sum(axis=0))
+    cepstra = _cepstra(blur.outputs, spec.coefficients)
 
     def describe(shape: Frames, level: Frames) -> Frames:
-        frames = np.hstack([level, cepstra(shape @ blur)])
+        frames = np.hstack([level, cepstra(blur(shape))])
         frames[:, 1:2] += 2 * BANDS**0.5 * level  # What c0 would be without the normalisation.
         return frames
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from vampbic.base.arrays import Frames
+from vampbic.base.banded import Banded
 from vampbic.base.streams import RATE, StreamSpec
 from vampbic.features.spectra import Transform
 from vampbic.segmentation import KINDS
@@ -49,15 +50,15 @@ def features(power: Frames) -> Frames:
     peaks = sliding_window_view(totals, 2 * PEAK_REACH + 1).max(axis=1)
     power = power * (1 / (peaks[:, None] + np.float32(1e-30)))
     mel, unsmooth, regions = _matrices()
-    ripple = np.log(power[:, : len(unsmooth)] + FLOOR) @ unsmooth
+    ripple = unsmooth(np.log(power[:, : unsmooth.inputs] + FLOOR))
     earlier = np.pad(ripple, ((max(LAGS), 0), (0, 0)), mode="edge")
     products = (ripple * earlier[max(LAGS) - lag :][: len(ripple)] for lag in LAGS)
     harmonics = (np.log1p(np.maximum(product @ regions, 0)) for product in products)
-    return np.hstack([np.log(power @ mel + FLOOR) / 4 + 2, *harmonics])
+    return np.hstack([np.log(mel(power) + FLOOR) / 4 + 2, *harmonics])
 
 
 @cache
-def _matrices() -> tuple[Frames, Frames, Frames]:
+def _matrices() -> tuple[Banded, Banded, Frames]:
     """From bins to mel bands, from a spectrum to its ripple, and from bins to regions."""
     mels = np.linspace(np.log1p(LOWEST / 700), np.log1p(HIGHEST / 700), BANDS + 2)
     corners = sliding_window_view(700 * np.expm1(mels), 3)
@@ -66,7 +67,7 @@ def _matrices() -> tuple[Frames, Frames, Frames]:
     smooth = np.maximum(0, 1 - np.abs(bins[:, None] - bins) / (REGION_BINS / 2))
     unsmooth = np.eye(len(bins)) - smooth / smooth.sum(axis=0)
     regions = (bins[:, None] // REGION_BINS == np.arange(REGIONS)) / REGION_BINS
-    return mel.astype(np.float32), unsmooth.astype(np.float32), regions.astype(np.float32)
+    return Banded(mel), Banded(unsmooth), regions.astype(np.float32)
 
 
 def infer(inputs: Frames, layers: Sequence[Layer]) -> Frames:

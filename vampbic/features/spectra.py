@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from vampbic.audio.framing import Framer
+from vampbic.audio.framing import Framer, is_mono
 from vampbic.base.arrays import Frames, Samples
 from vampbic.base.streams import StreamSpec
 from vampbic.errors import SettingsError
@@ -80,7 +80,7 @@ class Spectrogram:
             self.framer.push(samples[:, :1].repeat(self.overhang, axis=1))
         self.last = samples[:, -1:]
         windows = self.framer.push(samples)
-        if len(windows) > 1 and _are_alike(windows):  # Many stereo files are mono twice.
+        if is_mono(windows):
             windows = windows[:1]
         padded = np.zeros((*windows.shape[:2], self.size), np.float32)
         tapered = padded[..., : len(self.taper)]
@@ -96,11 +96,6 @@ class Spectrogram:
         if self.last is None:
             return np.zeros((0, self.size // 2 + 1), np.float32)
         return self.push(self.last.repeat(self.overhang, axis=1))
-
-
-def _are_alike(windows: np.ndarray) -> bool:
-    """Whether all channels are the same. A glance rules most out."""
-    return all((part[1:] == part[0]).all() for part in (windows[..., 0], windows))
 
 
 class Described:
