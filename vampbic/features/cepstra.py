@@ -35,9 +35,7 @@ def voice(spec: StreamSpec) -> Described:
     """
     transform = Transform(np.hanning, spec.frame_samples, spec.hop_samples)
     bins = np.fft.rfftfreq(transform.size, 1 / RATE)
-    weights = np.maximum(
-        0, 1 - np.abs(bins[:, None] - bins[::2]) / BLUR
-    )
+    weights = np.maximum(0, 1 - np.abs(bins[:, None] - bins[::2]) / BLUR)
     blur = Banded(weights / weights.sum(axis=0))
     cepstra = _cepstra(blur.outputs, spec.coefficients)
 

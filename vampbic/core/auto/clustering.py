@@ -38,9 +38,11 @@ class Hypothesis(NamedTuple):
 class Clustering:
     """`strictness` above 1 raises the penalty of a switch, and the odds that two sources need."""
 
-    def __init__(self, scene: Scene, evidence: Sequence[EvidenceFor], strictness: float) -> None:
+    def __init__(
+        self, scene: Scene, links: Indices, evidence: Sequence[EvidenceFor], strictness: float
+    ) -> None:
         self.scene, self.tuning, self.strictness = scene, scene.tuning, strictness
-        self.neighbours = Neighbours(scene)  # This piece also orders the merges.
+        self.neighbours = Neighbours(scene, links)  # This piece also orders the merges.
         self.evidence = [self.neighbours, *(piece(scene) for piece in evidence)]
         self.boundary_prior = np.sum([piece.boundary_prior() for piece in self.evidence], axis=0)
         pause = pause_depth(scene.level, scene.block_size // 2 + 1, self.tuning)

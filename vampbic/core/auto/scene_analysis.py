@@ -9,6 +9,7 @@ import numpy as np
 from vampbic.base.arrays import Floats, Indices
 from vampbic.core.auto.clustering import Clustering, Hypothesis
 from vampbic.core.auto.evidence.base import EvidenceFor
+from vampbic.core.auto.evidence.neighbours import find_links
 from vampbic.core.auto.linking import Signature
 from vampbic.core.auto.repeats import originals
 from vampbic.core.auto.scene import Scene
@@ -46,21 +47,21 @@ class SceneAnalysis:
     most: float
 
     def __call__(self, at: Indices) -> ClusteredScene:
-        clustering = self._clustering(at)
-        first = originals(clustering.scene.frames)
+        whole = Scene(self.sound, at, self.tuning)
+        first = originals(whole.frames)
         unrepeated = np.flatnonzero(first == np.arange(len(at)))
-        if len(unrepeated) == len(at):
-            labels, nearly_split = self._best_labels(clustering)
-        else:
-            once = self._clustering(at[unrepeated])
-            labels, nearly_split = self._best_labels(once)
-            by_frame = once.scene.by_frame(labels)[np.searchsorted(unrepeated, first)]
+        once = (
+            whole if len(unrepeated) == len(at) else Scene(self.sound, at[unrepeated], self.tuning)
+        )
+        links = find_links(once)
+        clustering = Clustering(once, links, self.evidence, self.strictness)
+        labels, nearly_split = self._best_labels(clustering)
+        if once is not whole:  # The copies come back, with their originals' labels.
+            by_frame = once.by_frame(labels)[np.searchsorted(unrepeated, first)]
             labels = renumbered(by_frame[:: self.sound.block_size])
+            clustering = Clustering(whole, links, self.evidence, self.strictness)
         hypothesis = clustering.judged(clustering.resegmented(labels, self.fewest, final=True))
         return self._kept(clustering, hypothesis, nearly_split)
-
-    def _clustering(self, at: Indices) -> Clustering:
-        return Clustering(Scene(self.sound, at, self.tuning), self.evidence, self.strictness)
 
     def _best_labels(self, clustering: Clustering) -> tuple[Indices, bool]:
         """Merge from the partition; then split each cluster, and keep that if it finds more."""

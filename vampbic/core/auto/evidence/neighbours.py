@@ -19,23 +19,30 @@ LEAST_GAP = 2.0  # Seconds. Closer frames are alike just for being one note or w
 EMBEDDING_AXES = 12  # Its principal ones hold nearly all that it says.
 
 
+def find_links(scene: Scene) -> Indices:
+    """Two rows of the recording's frame numbers: a point, and one of its neighbours."""
+    points, times = _points(scene)
+    distance = scene.grid.count(LEAST_GAP)
+    count = max(1, round(scene.tuning.neighbour_share * len(scene.frames) / FRAMES_IN_A_POINT))
+    too_close = np.searchsorted(times, times[:, None] + np.array([1 - distance, distance]))
+    # Hubs, the points in crowded regions, would be everyone's neighbour.
+    nearness = nearest(points, np.zeros(len(points)), too_close, count)[1]
+    hubness = np.maximum(nearness.mean(axis=1), -1e3)
+    found, nearness = nearest(points, hubness / 2, too_close, count)
+    rows, ranks = np.nonzero(nearness > -np.inf)
+    return np.asarray(scene.at[times][np.stack([rows, found[rows, ranks]])])
+
+
 class Neighbours(Evidence):
     """Link i joins the blocks `here[i]` and `there[i]`, and is listed once each way."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, links: Indices) -> None:
         super().__init__(scene)
-        points, times = _points(scene)
-        distance = scene.grid.count(LEAST_GAP)
-        count = max(1, round(self.tuning.neighbour_share * len(scene.frames) / FRAMES_IN_A_POINT))
-        too_close = np.searchsorted(times, times[:, None] + np.array([1 - distance, distance]))
-        # Hubs, the points in crowded regions, would be everyone's neighbour.
-        nearness = nearest(points, np.zeros(len(points)), too_close, count)[1]
-        hubness = np.maximum(nearness.mean(axis=1), -1e3)
-        found, nearness = nearest(points, hubness / 2, too_close, count)
-        rows, ranks = np.nonzero(nearness > -np.inf)
-        ends = times[rows] // scene.block_size, times[found[rows, ranks]] // scene.block_size
-        self.here, self.there = np.concatenate(ends), np.concatenate(ends[::-1])
-        self.reach = distance // scene.block_size
+        block_of = np.zeros(scene.at[-1] + 1 - scene.at[0], np.int64)
+        block_of[scene.at - scene.at[0]] = np.arange(len(scene.at)) // scene.block_size
+        ends = block_of[links - scene.at[0]]
+        self.here, self.there = ends.ravel(), ends[::-1].ravel()
+        self.reach = scene.grid.count(LEAST_GAP) // scene.block_size
         self.degrees = np.bincount(self.here, minlength=len(scene.blocks)).astype(np.float64)
         # Half a block's usual links, which are added to steady a count of few.
         self.prior = (len(self.here) + 1) / len(scene.blocks) / 2
