@@ -1,5 +1,6 @@
 """Which clusters of different scenes are one and the same source."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +38,7 @@ class Signature(NamedTuple):
         return KINDS[self.kinds.argmax()]
 
 
-def link(scenes: list[list[Signature]], tuning: Tuning) -> Indices:
+def link(scenes: Iterable[list[Signature]], tuning: Tuning) -> Indices:
     """The source of each cluster, scene after scene.
 
     A scene's voices are distinct, so each is matched with at most one earlier source. Music is
@@ -45,9 +46,10 @@ def link(scenes: list[list[Signature]], tuning: Tuning) -> Indices:
     the next.
     """
     known: dict[int, Signature] = {}  # By the number of its first cluster.
-    sources = np.arange(sum(map(len, scenes)))
-    first = 0
+    sources = np.zeros(0, np.int64)
     for clusters in scenes:
+        first = len(sources)
+        sources = np.r_[sources, first : first + len(clusters)]
         matches = _matches(clusters, known, tuning)
         known |= dict(enumerate(clusters, first))
         for cluster, earlier in matches:
@@ -55,7 +57,6 @@ def link(scenes: list[list[Signature]], tuning: Tuning) -> Indices:
             if kept != gone:
                 sources[sources == gone] = kept
                 known[kept] = known[kept].joined(known.pop(gone))
-        first += len(clusters)
     return renumbered(sources)
 
 

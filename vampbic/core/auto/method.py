@@ -1,9 +1,10 @@
 """The stages of `auto` in order: silences, scenes, clusters, sources, and exact boundaries."""
 
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from itertools import tee
 
 import numpy as np
 
@@ -61,39 +62,47 @@ class Auto:
             return Changes(
                 sound.grid, none.astype(int), none, none, sound.block_size, Sources.none()
             )
-        scene_frames = cut_into_scenes(sound, self.tuning)
-        scenes, sources = self._sources(sound, scene_frames, evidence)
+        with ThreadPoolExecutor(threads()) as pool:
+            curve = pool.submit(self._change_curve, sound)
+            scene_frames = cut_into_scenes(sound, self.tuning)
+            scenes, sources = self._sources(sound, scene_frames, evidence, pool)
         turns = _turns(sound, scene_frames, scenes, sources)
         turns.refine(sound.grid.count(self.tuning.reach))
         for start, stop in true_runs(~sound.silent):
             turns.absorb(start, stop, min(shortest, sound.grid.count(FLICKER)))
             turns.drop_weakest(start, shortest, sound.level[start:stop] < -self.tuning.pause_db)
-        return self._changes(sound, scenes, turns)
+        return self._changes(sound, scenes, turns, curve.result())
 
     def _sources(
-        self, sound: Sound, scene_frames: list[Indices], evidence: Sequence[EvidenceFor]
+        self,
+        sound: Sound,
+        scene_frames: list[Indices],
+        evidence: Sequence[EvidenceFor],
+        pool: Executor,
     ) -> tuple[list[ClusteredScene], Indices]:
         """The scenes, and the source of each of their clusters in turn."""
 
-        def clustered(fewest: int) -> list[ClusteredScene]:
+        def clustered(fewest: int) -> Iterator[ClusteredScene]:
             strictness, most = strictness_of(self.sensitivity), self.sources or np.inf
             analysis = SceneAnalysis(sound, evidence, self.tuning, strictness, fewest, most)
-            with ThreadPoolExecutor(threads()) as pool:
-                return list(pool.map(analysis, scene_frames))
+            return pool.map(analysis, scene_frames)
 
-        scenes = clustered(fewest=1)
-        sources = link([scene.signatures for scene in scenes], self.tuning)
+        arriving, arrived = tee(clustered(fewest=1))  # Linking needn't wait for the last scene.
+        sources = link((scene.signatures for scene in arriving), self.tuning)
+        scenes = list(arrived)
         if (found := sources.max() + 1) < self.sources:
             # If the average source is in over half of the scenes, each is taken to hold them all.
             shared = len(sources) / found > len(scenes) / 2
-            scenes = clustered(self.sources if shared else -(-self.sources // len(scenes)))
+            scenes = list(clustered(self.sources if shared else -(-self.sources // len(scenes))))
             sources = np.arange(sum(len(scene.stats) for scene in scenes))
         if self.sources:
             stats = gaussian.pooled(np.vstack([scene.stats for scene in scenes]), sources)
             sources = reduced(stats, self.sources, self.tuning.ridge)[sources]
         return scenes, sources
 
-    def _changes(self, sound: Sound, scenes: list[ClusteredScene], turns: Turns) -> Changes:
+    def _changes(
+        self, sound: Sound, scenes: list[ClusteredScene], turns: Turns, curve: Floats
+    ) -> Changes:
         by_frame = np.where(sound.silent, NO_SOURCE, turns.sources[turns.labels])
         edges = np.r_[run_starts(by_frame), len(by_frame)]
         confidences = [
@@ -104,7 +113,6 @@ class Auto:
         kinds = [KINDS[row.argmax()] for row in gaussian.pooled(of_clusters, turns.sources)]
         nearly_split = not self.sources and any(scene.nearly_split for scene in scenes)
         sources = Sources(by_frame[edges[:-1]], kinds, nearly_split)
-        curve = self._change_curve(sound)
         return Changes(
             sound.grid, edges[1:-1], np.array(confidences), curve, sound.block_size, sources
         )

@@ -28,12 +28,11 @@ def originals(frames: Frames) -> Indices:
     starts = np.arange(SNIPPET + 1, len(snippets), SNIPPET)
     nearness = snippets[starts] @ snippets.T  # Less half the squared distance, but for a constant.
     nearness -= np.einsum("ij,ij->i", snippets, snippets) / 2
-    for start, row in zip(starts, nearness, strict=True):
-        earlier = int(row[: start - SNIPPET].argmax())
-        own = whitened[start : start + SNIPPET]
-        to_earlier, to_previous = (
-            ((own - whitened[at : at + SNIPPET]) ** 2).sum() for at in (earlier, start - 1)
-        )
-        if to_earlier < CLOSENESS * to_previous:
-            first[start : start + SNIPPET] = first[earlier : earlier + SNIPPET]
+    earlier = [row[: start - SNIPPET].argmax() for start, row in zip(starts, nearness, strict=True)]
+    own, original = np.add.outer(starts, range(SNIPPET)), np.add.outer(earlier, range(SNIPPET))
+    to_original, to_previous = (
+        ((whitened[own] - whitened[other]) ** 2).sum(axis=(1, 2)) for other in (original, own - 1)
+    )
+    for copy in np.flatnonzero(to_original < CLOSENESS * to_previous):
+        first[own[copy]] = first[original[copy]]
     return first
