@@ -26,7 +26,7 @@ class Signature(NamedTuple):
 
     @classmethod
     def of(cls, blocks: Floats, embeddings: Floats, kinds: Floats) -> "Signature":
-        cells = gaussian.pooled(blocks, equal_shares(blocks[:, 0], CELL))
+        cells = gaussian.pooled(blocks, equal_shares(blocks, CELL))
         return cls(_thinned(cells), embeddings.sum(axis=0), kinds.sum(axis=0))
 
     def joined(self, other: "Signature") -> "Signature":

@@ -14,7 +14,7 @@ from vampbic.core.auto.linking import Signature
 from vampbic.core.auto.repeats import originals
 from vampbic.core.auto.scene import Scene
 from vampbic.core.auto.sound import Sound
-from vampbic.core.auto.source_models import block_statistics, fit
+from vampbic.core.auto.source_models import block_statistics, prior_from
 from vampbic.core.auto.tuning import Tuning
 from vampbic.core.runs import renumbered
 from vampbic.core.stats import gaussian
@@ -98,7 +98,7 @@ class SceneAnalysis:
             scene.by_frame(hypothesis.labels),
             clustering.switch_penalties,
             stats,
-            fit(stats, stats.sum(axis=0), self.tuning),
+            gaussian.models(stats + prior_from(stats.sum(axis=0), self.tuning), self.tuning.ridge),
             scene.tau,
             [Signature.of(blocks[own], scene.embeddings[own], kinds[own]) for own in members],
             hypothesis.log_odds,

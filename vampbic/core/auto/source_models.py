@@ -6,6 +6,7 @@ import numpy as np
 
 from vampbic.base.arrays import Floats, Frames, Indices
 from vampbic.core.auto.tuning import Tuning
+from vampbic.core.jit import kernel
 from vampbic.core.stats import gaussian
 
 CELL = 25  # Frames, about two syllables: the unit on which clusters are told apart.
@@ -18,16 +19,20 @@ def block_statistics(frames: Frames, size: int) -> Floats:
     return gaussian.statistics(frames, np.r_[0 : len(frames) : size, len(frames)])
 
 
-def fit(stats: Floats, whole: Floats, tuning: Tuning) -> Floats:
-    """A model for each row of statistics, drawn a little towards those of the `whole`."""
-    return gaussian.models(stats + whole * tuning.prior_frames / max(whole[0], 1), tuning.ridge)
+def prior_from(whole: Floats, tuning: Tuning) -> Floats:
+    """Statistics to add to a cluster's, which draw its model a little towards the `whole`."""
+    return np.asarray(whole * tuning.prior_frames / max(whole[0], 1))
 
 
-def equal_shares(counts: Floats, size: int) -> Indices:
-    """Consecutive blocks, with these counts of frames, dealt into two or more shares of `size`."""
-    total = max(int(counts.sum()), 1)
-    positions: Indices = np.maximum(counts.cumsum().astype(np.int64) - 1, 0)
-    return positions * max(2, total // size) // total
+@kernel
+def equal_shares(blocks: Floats, size: int) -> Indices:
+    """Consecutive blocks dealt into two or more shares of about `size` frames."""
+    total, dealt = max(int(blocks[:, 0].sum()), 1), 0
+    shares = np.empty(len(blocks), np.int64)
+    for block in range(len(blocks)):
+        dealt += int(blocks[block, 0])
+        shares[block] = max(dealt - 1, 0) * max(2, total // size) // total
+    return shares
 
 
 class _Fitted(NamedTuple):
@@ -43,8 +48,8 @@ class SourceModels:
     """Fits and compares clusters of these blocks. Most outlive a merge, so each is fitted once."""
 
     def __init__(self, blocks: Floats, tuning: Tuning) -> None:
-        self.blocks, self.tuning = blocks, tuning
-        self.counts, self.whole = blocks[:, 0].copy(), blocks.sum(axis=0)
+        self.blocks, self.counts = blocks, blocks[:, 0].copy()
+        self.prior, self.ridge = prior_from(blocks.sum(axis=0), tuning), tuning.ridge
         self.fitted: dict[bytes, _Fitted] = {}
 
     def scores(self, labels: Indices, held_out_share: float) -> Floats:
@@ -74,17 +79,26 @@ class SourceModels:
         masks = labels == np.arange(labels.max() + 1)[:, None]
         for mask in masks:
             if mask.tobytes() not in self.fitted:
-                self.fitted[mask.tobytes()] = self._fit(np.flatnonzero(mask))
+                members = np.flatnonzero(mask)
+                found = _fit(self.blocks, self.blocks[members], self.prior, self.ridge)
+                self.fitted[mask.tobytes()] = _Fitted(members, *found)
         return [self.fitted[mask.tobytes()] for mask in masks]
 
-    def _fit(self, members: Indices) -> _Fitted:
-        own, counts = self.blocks[members], self.counts[members]
-        folds = equal_shares(counts, FOLD)
-        parts = gaussian.pooled(own, folds)
-        stats = parts.sum(axis=0, keepdims=True)
-        models = fit(np.concatenate([stats - parts, stats]), self.whole, self.tuning)
-        held_out = gaussian.likelihoods(own, models, folds)
-        return _Fitted(members, self.blocks @ models[-1], held_out, equal_shares(counts, CELL))
+
+@kernel
+def _fit(
+    blocks: Floats, own: Floats, prior: Floats, ridge: float
+) -> tuple[Floats, Floats, Indices]:
+    """A cluster's scores, held-out scores and cells, from its `own` blocks."""
+    folds = equal_shares(own, FOLD)
+    parts = gaussian.pooled(own, folds)
+    stats = np.empty((len(parts) + 1, len(prior)))  # Without each fold, and last with them all.
+    for k in range(len(prior)):
+        stats[-1, k] = prior[k] + parts[:, k].sum()
+        for fold in range(len(parts)):
+            stats[fold, k] = stats[-1, k] - parts[fold, k]
+    models = gaussian.models(stats, ridge)
+    return blocks @ models[-1], gaussian.likelihoods(own, models, folds), equal_shares(own, CELL)
 
 
 def _scores(clusters: list[_Fitted], held_out_share: float) -> Floats:

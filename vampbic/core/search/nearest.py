@@ -19,26 +19,30 @@ def nearest(points: Frames, hubness: Floats, near: Indices, count: int) -> tuple
     columns = np.c_[points, ones, -halves - hubness].T.astype(np.float32, order="C")
     found = np.zeros((len(points), count), np.int64)
     nearness = np.full((len(points), count), -np.inf, np.float32)
-    for first in range(0, len(points), TILE):
-        tile = slice(first, first + TILE)
-        _keep_greatest(rows[tile] @ columns, near[tile], found[tile], nearness[tile])
+    _search(rows, columns, near, found, nearness)
     return found, nearness
 
 
 @kernel
-def _keep_greatest(table: Frames, skipped: Indices, found: Indices, values: Frames) -> None:
-    """Each row's greatest values and their columns, outside the row's `skipped` range."""
-    last, columns = values.shape[1] - 1, np.empty(table.shape[1] + 1, np.int64)
-    for row in range(len(table)):
-        table[row, skipped[row, 0] : skipped[row, 1]] = -np.inf
-        for column in columns[: _shortlist(table[row], last + 1, columns)]:
-            if table[row, column] > values[row, last]:
-                rank = last
-                while rank > 0 and values[row, rank - 1] < table[row, column]:
-                    values[row, rank] = values[row, rank - 1]
-                    found[row, rank] = found[row, rank - 1]
+def _search(rows: Frames, columns: Frames, near: Indices, found: Indices, values: Frames) -> None:
+    """The greatest values in each row of `rows @ columns`, outside its range `near`, and where."""
+    shortlist = np.empty(len(rows) + 1, np.int64)
+    for first in range(0, len(rows), TILE):
+        tile = rows[first : first + TILE] @ columns
+        for at in range(first, first + len(tile)):
+            row = tile[at - first]
+            row[near[at, 0] : near[at, 1]] = -np.inf
+            for column in shortlist[: _shortlist(row, found.shape[1], shortlist)]:
+                rank = found.shape[1]
+                while rank > 0 and values[at, rank - 1] < row[column]:
                     rank -= 1
-                values[row, rank], found[row, rank] = table[row, column], column
+                for lower in range(found.shape[1] - 1, rank, -1):
+                    values[at, lower], found[at, lower] = (
+                        values[at, lower - 1],
+                        found[at, lower - 1],
+                    )
+                if rank < found.shape[1]:
+                    values[at, rank], found[at, rank] = row[column], column
 
 
 @kernel

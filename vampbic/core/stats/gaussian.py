@@ -37,19 +37,21 @@ def statistics(frames: Frames, edges: Indices) -> Floats:
     stats = np.empty((len(edges) - 1, side * (side + 1) // 2))
     # A square padded to whole vectors is quicker to update than the ragged triangle.
     width = (side + 15) // 16 * 16
-    square, x = np.empty((side, width)), np.zeros(width)
-    x[0] = 1.0
+    square, x = np.empty((side, width)), np.zeros((5, width))
     for piece in range(len(stats)):
         square[:] = 0.0
-        for t in range(edges[piece], edges[piece + 1]):
-            if np.isnan(frames[t, 0]):
-                continue
-            for i in range(1, side):
-                x[i] = frames[t, i - 1]
+        for first in range(edges[piece], edges[piece + 1], 5):  # Five a pass spare most stores.
+            for t in range(first, first + 5):
+                counts = t < edges[piece + 1] and not np.isnan(frames[t, 0])
+                x[t - first, 0] = counts
+                for i in range(1, side):
+                    x[t - first, i] = frames[t, i - 1] if counts else 0.0
             for i in range(side):
-                factor = x[i]
+                a, b, c, d, e = x[0, i], x[1, i], x[2, i], x[3, i], x[4, i]
                 for j in range((i + 16) // 16 * 16):
-                    square[i, j] += factor * x[j]
+                    square[i, j] += (
+                        a * x[0, j] + b * x[1, j] + c * x[2, j] + d * x[3, j] + e * x[4, j]
+                    )
         for i in range(side):
             for j in range(i + 1):
                 stats[piece, i * (i + 1) // 2 + j] = square[i, j]
