@@ -122,11 +122,13 @@ def test_neither_a_url_nor_a_playlist_opens_anything(tmp_path):
             server.accept()
 
 
-def test_a_child_process_reads_the_same_and_reports_the_same(tmp_path, monkeypatch):
-    (tmp_path / "cut.ogg").write_bytes(SPEAKERS.read_bytes()[:100_000])
-    here = vampbic.segment(tmp_path / "cut.ogg", start=2)
+@pytest.mark.parametrize("suffix", ["ogg", "flac", "wav"])
+def test_a_child_process_reads_the_same_and_reports_the_same(tmp_path, monkeypatch, suffix):
+    path = encode(tmp_path / f"cut.{suffix}", "-ar", 44100)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    here = vampbic.segment(path, start=2)
     monkeypatch.setattr(files, "WORTH_A_PROCESS", 1)
-    assert vampbic.segment(tmp_path / "cut.ogg", start=2) == here
+    assert vampbic.segment(path, start=2) == here
     assert here.warnings
     with pytest.raises(vampbic.AudioError, match=r"speakers\.ogg: no channel 2"):
         vampbic.segment(SPEAKERS, channel=2)

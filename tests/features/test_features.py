@@ -8,7 +8,7 @@ import vampbic
 from support import RATE, SAMPLES, coloured, speech
 from vampbic.audio.blocks import array_blocks
 from vampbic.base.streams import StreamSpec
-from vampbic.features import cepstra, extract, spectra
+from vampbic.features import cepstra, described, extract
 from vampbic.features.plp import all_pole_cepstra
 from vampbic.methods.automatic import VOICE
 
@@ -126,7 +126,7 @@ def test_a_padded_stream_keeps_its_grid_over_leading_zeros():
 @pytest.fixture
 def hide_essentia(monkeypatch):
     def hide():
-        for module in (cepstra, spectra):
+        for module in (cepstra, described):
             monkeypatch.setattr(module, "HAS_ESSENTIA", False)
 
     return hide

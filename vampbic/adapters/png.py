@@ -12,8 +12,8 @@ from matplotlib.ticker import FuncFormatter
 from vampbic.adapters.colours import colours
 from vampbic.base.streams import StreamSpec
 from vampbic.features import cepstra
+from vampbic.features.described import NO_LEVEL
 from vampbic.features.files import read_recording
-from vampbic.features.spectra import NO_LEVEL
 from vampbic.segmentation import Annotation, Segmentation
 
 PICTURE = StreamSpec("mel", 96, frame=0.064, hop=0.032, padded=True)

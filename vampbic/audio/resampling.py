@@ -14,16 +14,17 @@ from vampbic.base.banded import Banded
 from vampbic.base.streams import RATE
 
 PERIODS = 50  # A second. At the usual rates, each of them holds a whole number of samples.
-BATCH = 200  # Periods that are filtered at once.
-# The filter is flat up to 7.2 kHz, and 80 dB down from 8.8 kHz, so no alias falls below 7.2 kHz.
-REACH, KAISER_BETA = 0.0016, 8.0  # Seconds on each side, and the shape of its window.
+HIGHEST_USUAL = 192_000  # Hz.
+BATCH = 200_000  # Samples of each channel that are filtered at once, at most.
+# The filter is flat up to 7 kHz, and 60 dB down from 9 kHz, so no alias falls below 7 kHz.
+REACH, KAISER_BETA = 0.0011, 6.0  # Seconds on each side, and the shape of its window.
 
 
 def resampled(blocks: Iterable[Samples], rate: int, channels: int) -> Iterable[Samples]:
     """The usual rates need no filter as steep as soxr's, and take half the time without it."""
     if rate == RATE:
         return blocks
-    is_usual = rate > RATE and not rate % PERIODS
+    is_usual = RATE < rate <= HIGHEST_USUAL and not rate % PERIODS
     return (_by_polyphase if is_usual else _by_soxr)(blocks, rate, channels)
 
 
@@ -43,7 +44,8 @@ def _by_polyphase(blocks: Iterable[Samples], rate: int, channels: int) -> Iterat
         periods = sliding_window_view(distinct, bank.inputs, axis=1)[:, ::period]
         return bank(periods).reshape(len(distinct), -1).repeat(channels // len(distinct), axis=0)
 
-    framer = Framer(BATCH * period + 2 * reach, BATCH * period)
+    batch = BATCH // period * period
+    framer = Framer(batch + 2 * reach, batch)
     for samples in chain([np.zeros((channels, reach), np.float32)], blocks):
         yield from map(filtered, framer.push(samples).swapaxes(0, 1))
     left = round((framer.rest.shape[1] - reach) * RATE / rate)

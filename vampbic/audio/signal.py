@@ -13,7 +13,7 @@ from vampbic.base.limits import check_audio
 from vampbic.base.streams import RATE
 from vampbic.errors import AudioError
 
-CHUNK = 4 * RATE
+CHUNK = 10 * RATE
 
 
 class Signal:

@@ -18,7 +18,7 @@ FINEST = 0.005  # Seconds: the least gap that is filled after a damaged packet.
 
 # Having freed so large an array, glibc keeps the memory of each block for the next. Otherwise it
 # hands it back every time, and a fifth of the decoding goes in page faults.
-np.empty(4 << 20, np.uint8)
+np.empty(8 << 20, np.uint8)
 
 
 class Played(NamedTuple):

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -17,20 +17,20 @@ from vampbic.features import cepstra, chroma, plp
 from vampbic.features.activity import Activity
 from vampbic.features.chunks import Chunk, Inputs, chunks_of
 from vampbic.features.network import Network
-from vampbic.features.spectra import Transform
+from vampbic.features.spectra import Input
 
-AHEAD = 16  # Chunks by which the reading may lead the slowest extractor.
+AHEAD = 8  # Chunks by which the reading may lead the slowest extractor.
 
 
 class Extractor(Protocol):
     """Computes one stream. It is made from its `StreamSpec`, and used for one recording."""
 
     @property
-    def transform(self) -> Transform | None:
-        """Which power spectra it reads, or None if it reads samples."""
+    def input(self) -> Input | None:
+        """Which spectra it reads and how they are prepared, or None if it reads samples."""
 
-    def push(self, data: np.ndarray, /) -> None:
-        """Take the next spectra (time, bins), or samples (channels, time) at 16 kHz.
+    def push(self, data: Any, /) -> None:
+        """Take what its preparation gave next, or the next samples (channels, time) at 16 kHz.
 
         They are never empty, and there may be none at all.
         """
@@ -77,7 +77,7 @@ def extract_from(
 ) -> Recording:
     """The same, from chunks. `read` is told what they must hold."""
     extractors = _extractors(specs)
-    with closing(read({extractor.transform for extractor in extractors.values()})) as chunks:
+    with closing(read({extractor.input for extractor in extractors.values()})) as chunks:
         last = _feed(list(extractors.values()), chunks)
     duration = min(max(last.stop, last.duration - padding), last.duration)
     streams = {}
@@ -108,8 +108,8 @@ def _feed(extractors: list[Extractor], chunks: Iterable[Chunk]) -> Chunk:
         threads = [stack.enter_context(ThreadPoolExecutor(1)) for _ in extractors]
         for chunk in chunks:
             for extractor, thread in zip(extractors, threads, strict=True):
-                if extractor.transform in chunk.data:
-                    pending.append(thread.submit(extractor.push, chunk.data[extractor.transform]))
+                if (data := chunk.data[extractor.input]) is not None:
+                    pending.append(thread.submit(extractor.push, data))
             while len(pending) > AHEAD * len(extractors):
                 pending.popleft().result()
         for push in pending:

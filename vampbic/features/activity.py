@@ -52,7 +52,7 @@ class Activity:
     speakers the probability that they are heard alone. Speakers' numbers mean nothing outside
     their window."""
 
-    transform = None
+    input = None
 
     def __init__(self, spec: StreamSpec) -> None:
         self.session, self.hop = _session(model_file(spec.model)), spec.hop_samples

@@ -8,7 +8,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from vampbic.base.arrays import Floats, Frames
 from vampbic.base.banded import Banded
 from vampbic.base.streams import RATE, StreamSpec
-from vampbic.features.spectra import HAS_ESSENTIA, Described, Transform, algorithm
+from vampbic.features.described import HAS_ESSENTIA, Described, Shapes, algorithm
+from vampbic.features.spectra import Transform
 
 BANDS = 40
 LOWEST, HIGHEST = 50.0, RATE / 2
@@ -28,23 +29,29 @@ def mfcc(spec: StreamSpec) -> Described:
     return Described(Transform.hamming(spec), describe)
 
 
+class Envelopes(Shapes):
+    """Shapes whose harmonics are blurred, at every other bin."""
+
+    def __init__(self, transform: Transform) -> None:
+        bins = np.fft.rfftfreq(transform.size, 1 / RATE)
+        weights = np.maximum(0, 1 - np.abs(bins[:, None] - bins[::2]) / BLUR)
+        self.smoothed = Banded(weights / weights.sum(axis=0))
+
+
 def voice(spec: StreamSpec) -> Described:
     """The level, then c0 onwards of a spectrum whose harmonics are blurred into its envelope.
 
     Plain cepstra tell a singer's notes apart more than they tell singers apart.
     """
     transform = Transform(np.hanning, spec.frame_samples, spec.hop_samples)
-    bins = np.fft.rfftfreq(transform.size, 1 / RATE)
-    weights = np.maximum(0, 1 - np.abs(bins[:, None] - bins[::2]) / BLUR)
-    blur = Banded(weights / weights.sum(axis=0))
-    cepstra = _cepstra(blur.outputs, spec.coefficients)
+    cepstra = _cepstra((transform.bins + 1) // 2, spec.coefficients)
 
     def describe(shape: Frames, level: Frames) -> Frames:
-        frames = np.hstack([level, cepstra(blur(shape))])
+        frames = np.hstack([level, cepstra(shape)])
         frames[:, 1:2] += 2 * BANDS**0.5 * level  # What c0 would be without the normalisation.
         return frames
 
-    return Described(transform, describe)
+    return Described(transform, describe, shapes=Envelopes)
 
 
 def mel(spec: StreamSpec) -> Described:

@@ -7,7 +7,8 @@ import numpy as np
 from vampbic.base.arrays import Frames
 from vampbic.base.streams import RATE, StreamSpec
 from vampbic.features.cepstra import with_energy
-from vampbic.features.spectra import Described, Transform, algorithm
+from vampbic.features.described import Described, algorithm
+from vampbic.features.spectra import Transform
 
 SHORTEST_WINDOW = 0.064  # Less can't tell semitones apart.
 

@@ -1,21 +1,23 @@
-"""What the extractors read: a few seconds at a time of samples, and of their spectra."""
+"""What the extractors read: a few seconds at a time of samples, or of prepared spectra."""
 
 from collections.abc import Collection, Generator, Iterable, Mapping
 from typing import NamedTuple
 
-import numpy as np
-
 from vampbic.audio.blocks import Block
 from vampbic.audio.signal import Signal
-from vampbic.features.spectra import Spectrogram, Transform
+from vampbic.base.arrays import Frames, Samples
+from vampbic.features.spectra import Input, Spectrogram, Transform
 
-Inputs = Collection[Transform | None]  # None stands for the samples themselves.
+Inputs = Collection[Input | None]  # None stands for the samples themselves.
 
 
 class Chunk(NamedTuple):
-    """The rest is the `Signal`'s so far, so the last chunk has it for the whole recording."""
+    """`data` has None for an input with nothing new.
 
-    data: Mapping[Transform | None, np.ndarray]
+    The rest is the `Signal`'s so far, so the last chunk has it for the whole recording.
+    """
+
+    data: Mapping[Input | None, object | None]
     start: float
     stop: float
     duration: float
@@ -23,16 +25,16 @@ class Chunk(NamedTuple):
 
 
 def chunks_of(blocks: Iterable[Block], channel: int, inputs: Inputs) -> Generator[Chunk]:
-    """Each transform is computed once, however many extractors read it."""
     signal = Signal(blocks, channel)
-    spectrograms = {transform: Spectrogram(transform) for transform in inputs if transform}
+    spectrograms = {each.transform: Spectrogram(each.transform) for each in inputs if each}
+    preparations = {each: each.preparation(each.transform) for each in inputs if each}
 
-    def chunk(data: Mapping[Transform | None, np.ndarray]) -> Chunk:
-        wanted = {key: own for key, own in data.items() if key in inputs and own.size}
-        return Chunk(wanted, signal.start, signal.stop, signal.duration, signal.first_rate)
+    def chunk(samples: Samples | None, spectra: Mapping[Transform, Frames]) -> Chunk:
+        data: dict[Input | None, object] = {None: samples} if None in inputs else {}
+        for each, preparation in preparations.items():
+            data[each] = preparation.push(spectra[each.transform], last=samples is None)
+        return Chunk(data, signal.start, signal.stop, signal.duration, signal.first_rate)
 
     for samples in signal:
-        yield chunk(
-            {None: samples} | {key: each.push(samples) for key, each in spectrograms.items()}
-        )
-    yield chunk({key: each.finish() for key, each in spectrograms.items()})
+        yield chunk(samples, {key: each.push(samples) for key, each in spectrograms.items()})
+    yield chunk(None, {key: each.finish() for key, each in spectrograms.items()})

@@ -1,13 +1,13 @@
 """A file's streams, or those of an excerpt of it."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from vampbic.audio.blocks import Block, excerpt
-from vampbic.audio.decoding import read_blocks
+from vampbic.audio.decoding import Warn, read_blocks
 from vampbic.audio.tracks import read_header
 from vampbic.base.limits import WORTH_A_PROCESS
 from vampbic.base.streams import StreamSpec
@@ -33,13 +33,16 @@ def read_recording(
 
     Its times count from `start`. An `end` of 0 is the file's.
     """
-    stated, warnings = read_header(path, track).duration, list[str]()
-    duration = min(stated, end or stated) - start
+    header, warnings = read_header(path, track), list[str]()
+    duration = min(header.duration, end or header.duration) - start
     # A thread wouldn't do: Essentia holds the interpreter lock, and decoding wants it often.
     apart = duration > WORTH_A_PROCESS
+    decode = partial(_decode, path, track, start, end)
+    if apart and not header.codec.startswith("pcm_"):
+        decode = partial(_decode_ahead, path, track, start, end, header.codec)
 
     def chunks(inputs: Inputs) -> Generator[Chunk]:
-        work = partial(_read, path, channel, track, start, end, inputs, apart)
+        work = partial(_read, decode, channel, inputs)
         with closing(iterate_in_child(work) if apart else work()) as items:
             for item in items:
                 if isinstance(item, str):
@@ -54,15 +57,25 @@ def read_recording(
 
 
 def _read(
-    path: Path, channel: int, track: int, start: float, end: float, inputs: Inputs, apart: bool
+    decode: Callable[[Warn], Generator[Block]], channel: int, inputs: Inputs
 ) -> Generator[Chunk | str]:
-    """The chunks, and then the warnings. In a process of its own, a thread decodes."""
+    """The chunks, and then the warnings."""
     warnings: list[str] = []
-
-    def blocks() -> Generator[Block]:
-        with closing(read_blocks(path, track, warnings.append)) as decoded:
-            yield from excerpt(decoded, start, end)
-
-    with closing(ahead(blocks(), BLOCKS_AHEAD) if apart else blocks()) as heard:
-        yield from chunks_of(heard, channel, inputs)
+    with closing(decode(warnings.append)) as blocks:
+        yield from chunks_of(blocks, channel, inputs)
     yield from warnings
+
+
+def _decode(path: Path, track: int, start: float, end: float, warn: Warn) -> Generator[Block]:
+    with closing(read_blocks(path, track, warn)) as blocks:
+        yield from excerpt(blocks, start, end)
+
+
+def _decode_ahead(
+    path: Path, track: int, start: float, end: float, codec: str, warn: Warn
+) -> Generator[Block]:
+    """In a thread, which is for a process of our own."""
+    from vampbic.audio.flac import read_flac_blocks
+
+    read = read_flac_blocks if codec == "flac" and not end else read_blocks
+    return ahead(excerpt(read(path, track, warn), start, end), BLOCKS_AHEAD)

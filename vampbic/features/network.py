@@ -7,6 +7,7 @@ the weights, and `docs/model-card.md` describes them.
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -14,7 +15,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from vampbic.base.arrays import Frames
 from vampbic.base.banded import Banded
 from vampbic.base.streams import RATE, StreamSpec
-from vampbic.features.spectra import Transform
+from vampbic.features.spectra import Input, Transform
 from vampbic.segmentation import KINDS
 
 # The outputs of a block are its embedding, and then the logit of each of the KINDS.
@@ -34,7 +35,8 @@ LAGS = (0, 1, 3)  # Frames.
 FEATURES = BANDS + REGIONS * len(LAGS)
 PEAK_REACH = 50  # Frames on each side, whose greatest power sets the level.
 FLOOR = np.float32(1e-7)  # Of that power.
-CHUNK, CONTEXT = 1500, 75  # Frames that are run at once, and how many more each side affects.
+PASSAGE = 1500  # Frames that are run at once.
+LAYERS_REACH, CONTEXT = 20, 75  # Frames on each side that sway them: as features, and as spectra.
 
 Layer = tuple[Frames, Frames]  # Weights (taps, inputs, outputs) and biases.
 
@@ -102,34 +104,47 @@ def trained_layers(model: str = "network") -> list[Layer]:
         ]
 
 
-class Network:
-    """The extractor, which runs a chunk at a time, so that memory stays bounded."""
+class Passage(NamedTuple):
+    """The features of some frames, and which of their blocks aren't mere context."""
 
-    transform = TRANSFORM
+    features: Frames
+    blocks: slice
+
+
+class Passages:
+    """Cuts the spectra into passages, so that memory stays bounded."""
+
+    def __init__(self, transform: Transform) -> None:
+        self.held: list[Frames] = []
+        self.done = 0  # Of the frames held: those that are only context by now.
+
+    def push(self, power: Frames, last: bool) -> Passage | None:
+        self.held.append(power)
+        if sum(map(len, self.held)) < self.done + (1 if last else PASSAGE + CONTEXT):
+            return None
+        frames = np.concatenate(self.held)
+        if last:
+            frames = np.pad(frames, ((0, -len(frames) % BLOCK_FRAMES), (0, 0)), mode="edge")
+        start, stop = self.done, (len(frames) - CONTEXT * (not last)) // BLOCK_FRAMES * BLOCK_FRAMES
+        self.held, self.done = [frames[stop - CONTEXT :]], CONTEXT
+        first = max(0, start - LAYERS_REACH)
+        blocks = slice((start - first) // BLOCK_FRAMES, (stop - first) // BLOCK_FRAMES)
+        return Passage(features(frames)[first : stop + LAYERS_REACH], blocks)
+
+
+class Network:
+    """The extractor."""
+
+    input = Input(TRANSFORM, Passages)
 
     def __init__(self, spec: StreamSpec) -> None:
         self.layers = trained_layers(spec.model)
-        self.held: list[Frames] = []
-        self.done = 0  # Of the frames held: those that are only context by now.
         self.outputs = [np.zeros((0, DIMENSIONS + len(KINDS)), np.float32)]
         self.kinds: list[str] = []  # The likeliest of each block so far.
 
-    def push(self, power: Frames) -> None:
-        self.held.append(power)
-        if sum(map(len, self.held)) >= self.done + CHUNK + CONTEXT:
-            frames = np.concatenate(self.held)
-            stop = (len(frames) - CONTEXT) // BLOCK_FRAMES * BLOCK_FRAMES
-            self._run(frames[: stop + CONTEXT], stop)
-            self.held, self.done = [frames[stop - CONTEXT :]], CONTEXT
+    def push(self, passage: Passage) -> None:
+        self.outputs.append(infer(passage.features, self.layers)[passage.blocks])
+        self.kinds += [KINDS[k] for k in self.outputs[-1][:, DIMENSIONS:].argmax(axis=1).tolist()]
 
     def finish(self) -> Frames:
-        if self.held:
-            frames = np.concatenate(self.held)
-            frames = np.pad(frames, ((0, -len(frames) % BLOCK_FRAMES), (0, 0)), mode="edge")
-            self._run(frames, len(frames))
         return np.concatenate(self.outputs)
-
-    def _run(self, power: Frames, stop: int) -> None:
-        outputs = infer(features(power), self.layers)
-        self.outputs.append(outputs[self.done // BLOCK_FRAMES : stop // BLOCK_FRAMES])
-        self.kinds += [KINDS[k] for k in self.outputs[-1][:, DIMENSIONS:].argmax(axis=1).tolist()]

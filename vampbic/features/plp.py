@@ -5,7 +5,8 @@ import numpy as np
 from vampbic.base.arrays import Floats, Frames
 from vampbic.base.streams import RATE, StreamSpec
 from vampbic.features.cepstra import with_energy
-from vampbic.features.spectra import Described, Transform, algorithm
+from vampbic.features.described import Described, algorithm
+from vampbic.features.spectra import Transform
 
 RASTA = {
     "numerator": np.array([0.2, 0.1, 0, -0.1, -0.2], np.float32),

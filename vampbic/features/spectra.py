@@ -1,46 +1,19 @@
-"""Samples cut into frames and turned into power spectra, for Essentia's algorithms to describe."""
+"""Samples cut into frames and turned into power spectra."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib.util import find_spec
-from typing import Any
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from vampbic.audio.framing import Framer, is_mono
 from vampbic.base.arrays import Frames, Samples
 from vampbic.base.streams import StreamSpec
-from vampbic.errors import SettingsError
-
-# 80 dB under each frame's own power: it fills the empty bands of telephone or lossy audio.
-FLOOR = 1e-8
-NO_LEVEL = -300.0  # dB, for digital zero.
-HAS_ESSENTIA = find_spec("essentia") is not None
-
-
-def algorithm(name: str, **parameters: object) -> Callable[..., Any]:
-    """An Essentia algorithm that takes contiguous float32 rows.
-
-    `essentia.standard` wraps the same objects, but takes most of a second to import and doubles
-    the cost of a call with its checks. This interface is private, so the versions are pinned.
-    """
-    if not HAS_ESSENTIA:
-        raise SettingsError(
-            "plp, rasta-plp and chroma need Essentia, which has no build for this system; "
-            "the features mfcc and mel work without it"
-        )
-
-    import essentia
-
-    instance = essentia._essentia.Algorithm(name)
-    instance.__configure__(**parameters)
-    compute: Callable[..., Any] = instance.__compute__
-    return compute
 
 
 @dataclass(frozen=True)
 class Transform:
-    """A short-time Fourier transform, in samples. Extractors that ask for the same one share it."""
+    """A short-time Fourier transform, in samples."""
 
     taper: Callable[[int], np.ndarray]
     frame: int
@@ -98,26 +71,18 @@ class Spectrogram:
         return self.push(self.last.repeat(self.overhang, axis=1))
 
 
-class Described:
-    """An extractor whose frames are `describe(shape, level)`, and at the end `conclude` of them.
+class Preparation(Protocol):
+    """An extractor's first steps, which are taken where the audio is read.
 
-    `level` is a frame's power in dB, and `shape` its power spectrum divided by that, so gain
-    changes nothing else.
+    For long files that is another process, which shares the work with the one that Essentia is in.
     """
 
-    def __init__(
-        self,
-        transform: Transform,
-        describe: Callable[[Frames, Frames], Frames],
-        conclude: Callable[[Frames], Frames] = lambda frames: frames,
-    ) -> None:
-        self.transform, self.describe, self.conclude = transform, describe, conclude
-        self.parts: list[Frames] = []
+    def push(self, power: Frames, last: bool) -> object | None:
+        """Take the next spectra, if any, and give what is ready for the extractor, if anything."""
 
-    def push(self, power: Frames) -> None:
-        total = power.sum(axis=1, keepdims=True) + np.float32(10 ** (NO_LEVEL / 10))
-        self.parts.append(self.describe(power / total + FLOOR, 10 * np.log10(total)))
 
-    def finish(self) -> Frames:
-        parts, self.parts = self.parts, []
-        return self.conclude(np.concatenate(parts)) if parts else np.zeros((0, 1), np.float32)
+class Input(NamedTuple):
+    """What an extractor reads. Equal ones are computed once, and so are equal transforms."""
+
+    transform: Transform
+    preparation: Callable[[Transform], Preparation]

@@ -35,7 +35,7 @@ def same_groups(a, b):
 
 
 @settings(max_examples=20)
-@given(st.integers(0, 99), st.integers(30, 200), st.integers(1, 6))
+@given(st.integers(0, 99), st.integers(30, 600), st.integers(1, 20))
 def test_neighbours_are_those_of_a_full_search(seed, count, k):
     rng = np.random.default_rng(seed)
     points, hubness = rng.normal(size=(count, 5)).astype(np.float32), rng.random(count)
@@ -74,6 +74,19 @@ def test_a_held_out_score_comes_from_a_model_of_the_other_frames():
     others = frames[75:].astype(float)
     density = multivariate_normal(others.mean(axis=0), np.cov(others.T, bias=True))
     assert scores[0] - 20 * np.log(2 * np.pi) == pytest.approx(density.logpdf(frames[:5]).sum())
+
+
+@settings(max_examples=20)
+@given(st.integers(0, 99), st.integers(2, 5))
+def test_clusters_that_were_fitted_before_score_as_fresh_ones_do(seed, count):
+    rng = np.random.default_rng(seed)
+    blocks = source_models.block_statistics(frames_of(np.arange(600) // 100, seed), 5)
+    labels = rng.permutation(np.arange(120) % count)
+    merged = np.minimum(labels, count - 2)
+    used, fresh = (source_models.SourceModels(blocks, TUNING) for _ in range(2))
+    used.scores(labels, held_out_share=0.5)
+    assert np.array_equal(used.scores(merged, 1), fresh.scores(merged, 1))
+    assert np.array_equal(used.separation(merged), fresh.separation(merged))
 
 
 def signature(sources, seed, kind="solo"):

@@ -62,10 +62,13 @@ class Auto:
             return Changes(
                 sound.grid, none.astype(int), none, none, sound.block_size, Sources.none()
             )
-        with ThreadPoolExecutor(threads()) as pool:
+        pool = ThreadPoolExecutor(threads())
+        try:
             curve = pool.submit(self._change_curve, sound)
             scene_frames = cut_into_scenes(sound, self.tuning)
             scenes, sources = self._sources(sound, scene_frames, evidence, pool)
+        finally:
+            pool.shutdown(cancel_futures=True)  # Ctrl-C shouldn't wait for the remaining scenes.
         turns = _turns(sound, scene_frames, scenes, sources)
         turns.refine(sound.grid.count(self.tuning.reach))
         for start, stop in true_runs(~sound.silent):
