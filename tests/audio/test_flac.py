@@ -46,6 +46,12 @@ def test_flac_in_another_container(tmp_path, suffix):
     assert_alike(encode(tmp_path / f"a.{suffix}", "-t", 10, "-c:a", "flac"))
 
 
+@pytest.mark.parametrize("name", ["caf\udce9.flac", "a.raw"])
+def test_any_name(intact, tmp_path, name):
+    (tmp_path / name).write_bytes(intact.read_bytes())
+    assert_alike(tmp_path / name)
+
+
 def with_length(data, samples):
     return data[:21] + (data[21] >> 4 << 36 | samples).to_bytes(5, "big") + data[26:]
 

@@ -15,11 +15,14 @@ from vampbic.audio.blocks import BLOCK_SIZE, Block, excerpt
 from vampbic.audio.decoding import Warn, read_blocks
 from vampbic.audio.tracks import open_container
 
+# The last two are soundfile's, for a name that isn't Unicode or that ends in .raw.
+REFUSALS = (soundfile.SoundFileError, av.FFmpegError, UnicodeError, TypeError)
+
 
 def read_flac_blocks(path: Path, track: int, warn: Warn) -> Generator[Block]:
     """The same samples and warnings as `read_blocks` gives."""
     count, rate = 0, 1
-    with suppress(soundfile.SoundFileError, av.FFmpegError), soundfile.SoundFile(path) as file:
+    with suppress(*REFUSALS), soundfile.SoundFile(path) as file:
         if file.format == "FLAC" and _unbroken_length(path) == file.frames:
             rate, kind = file.samplerate, "int16" if file.subtype == "PCM_16" else "int32"
             while len(samples := file.read(2 * BLOCK_SIZE, kind, always_2d=True)):
