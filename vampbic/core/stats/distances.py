@@ -8,7 +8,7 @@ from vampbic.base.arrays import Floats, Frames
 from vampbic.core.stats import gaussian
 
 Distance = Callable[[Floats, Floats, float], Floats]  # Two sets of rows, and the ridge.
-BATCH = 2048  # Points of a curve at a time, which bounds the memory.
+BATCH = 512  # Points of a curve at a time, which bounds the memory.
 
 
 def kl2(a: Floats, b: Floats, ridge: float) -> Floats:
