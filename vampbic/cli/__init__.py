@@ -14,7 +14,7 @@ import click
 from vampbic.base.version import __version__
 from vampbic.cli import evaluation, labels, plugin, segmenting, splitting
 from vampbic.errors import SettingsError, VampbicError, describe
-from vampbic.processes.children import collect_seldom
+from vampbic.processes.memory import economise
 
 INTERRUPTED = 130
 
@@ -62,7 +62,7 @@ def main() -> None:
             # What Windows sends to a file would be in a code page that lacks most alphabets.
             encoding = "utf-8" if sys.platform == "win32" else None
             stream.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
-    collect_seldom()
+    economise()
     atexit.register(gc.freeze)  # Collecting Numba's objects one by one only delays the exit.
     arguments = sys.argv[1:]
     if sys.platform == "win32":

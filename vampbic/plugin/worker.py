@@ -14,6 +14,7 @@ from vampbic.errors import VampbicError, describe
 from vampbic.methods import METHODS
 from vampbic.plugin import descriptors
 from vampbic.processes import children
+from vampbic.processes.memory import economise
 from vampbic.processes.threads import ahead
 from vampbic.segmentation import Segmentation, label_numbers
 
@@ -72,7 +73,7 @@ class Bridge:
 def main() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     os.environ["HF_HUB_OFFLINE"] = "1"  # A host never waits on a download.
-    children.collect_seldom()
+    economise()
     bridge = Bridge()
     try:
         bridge.send(b"R", serve(bridge, *sys.argv[1:]))

@@ -3,7 +3,6 @@
 `multiprocessing` would import the user's script again, and leaves helpers behind when killed.
 """
 
-import gc
 import os
 import pickle
 import subprocess
@@ -15,6 +14,8 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
+
+from vampbic.processes.memory import economise
 
 Child = subprocess.Popen[bytes]
 PARENT = "VAMPBIC_PARENT"  # On Windows, a launcher stands between a child and its parent.
@@ -101,7 +102,7 @@ class Parent:
     def __init__(self) -> None:
         self.input, self.output = own_standard_streams()
         exit_with_parent(int(os.environ[PARENT]))
-        collect_seldom()
+        economise()
 
     def send(self, item: object) -> None:
         try:
@@ -130,12 +131,6 @@ def own_standard_streams() -> tuple[IO[bytes], IO[bytes]]:
         os.dup2(nothing.fileno(), 0)
         os.dup2(2 if sys.stderr else nothing.fileno(), 1)
     return streams
-
-
-def collect_seldom() -> None:
-    """For a process of our own. Imports make many objects and no garbage, and searching them for
-    it slows a short run."""
-    gc.set_threshold(100_000)
 
 
 def exit_with_parent(parent: int) -> None:
