@@ -21,30 +21,28 @@ def optimal_partition(
     n = len(sums) - 1
     best, previous = np.full(n + 1, np.inf), np.zeros(n + 1, np.int64)
     best[0] = 0.0
-    starts, alive = np.empty(n + 1, np.int64), 0
-    expiry = np.arange(n + 1) + longest
-    for stop in range(shortest, n + 1):
-        if best[stop - shortest] < np.inf:
-            starts[alive] = stop - shortest
-            alive += 1
-        totals = span_costs(sums, starts[:alive], np.full(alive, stop), ridge)
-        for k in range(alive):
-            square = 0.0
+    expiry = np.full(n + 1, n)  # The last stop that each start may have.
+    starts, stops = np.empty(shortest * longest, np.int64), np.empty(shortest * longest, np.int64)
+    # Stops that are less than a piece apart don't depend on each other, so they are costed at once.
+    for first in range(shortest, n + 1, shortest):
+        count = 0
+        for stop in range(first, min(first + shortest, n + 1)):
+            for start in range(max(0, stop - longest), stop - shortest + 1):
+                if best[start] < np.inf and stop <= expiry[start]:
+                    starts[count], stops[count] = start, stop
+                    count += 1
+        totals = span_costs(sums, starts[:count], stops[:count], ridge)
+        for k in range(count):
+            start, stop, square = starts[k], stops[k], 0.0
             for j in range(directions.shape[1]):
-                square += (directions[stop, j] - directions[starts[k], j]) ** 2
-            totals[k] += best[starts[k]] + penalty - np.sqrt(square)
+                square += (directions[stop, j] - directions[start, j]) ** 2
+            totals[k] += best[start] + penalty - np.sqrt(square)
             if totals[k] < best[stop]:
-                best[stop], previous[stop] = totals[k], starts[k]
-        kept = 0
-        for k in range(alive):
-            start = starts[k]
+                best[stop], previous[stop] = totals[k], start
+        for k in range(count):
             # A start beaten by a cut here stays beaten, but only once that cut is allowed.
-            if totals[k] > best[stop] + penalty:
-                expiry[start] = min(expiry[start], stop + shortest - 1)
-            if expiry[start] > stop:
-                starts[kept] = start
-                kept += 1
-        alive = kept
+            if totals[k] > best[stops[k]] + penalty:
+                expiry[starts[k]] = min(expiry[starts[k]], stops[k] + shortest - 1)
     edges = [n]
     while edges[-1] > 0:
         edges.append(previous[edges[-1]])
