@@ -152,6 +152,22 @@ def test_a_long_file_in_a_child_gives_the_same_result_progress_and_errors(monkey
         vampbic.segment(SPEAKERS, channel=2)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("end", [0, 900])
+def test_long_samples_in_a_child_give_the_same_result_and_errors(monkeypatch, end):
+    """An excerpt's result fills the pipe while there are still samples to send."""
+    samples = np.resize(speech(), 1000 * RATE)
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+    here = vampbic.segment(samples, sample_rate=RATE, end=end)
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS")
+    monkeypatch.setattr(pipeline, "extract", None)  # So it can't have run here.
+    assert vampbic.segment(samples, sample_rate=RATE, end=end).boundaries == here.boundaries
+    with pytest.raises(vampbic.AudioError, match="no channel 2"):
+        vampbic.segment(samples, sample_rate=RATE, channel=2)
+    with pytest.raises(vampbic.AudioError, match="array of numbers"):
+        vampbic.segment(samples.astype(complex), sample_rate=RATE)
+
+
 @pytest.mark.parametrize("given", [SPEAKERS, "samples"])
 def test_an_excerpt_keeps_the_recordings_timeline(given):
     audio, rate = (speech(), RATE) if given == "samples" else (given, None)

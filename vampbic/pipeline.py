@@ -25,7 +25,7 @@ from vampbic.errors import SettingsError
 from vampbic.features import Recording, cepstra, extract
 from vampbic.methods import DEFAULT, METHODS, Method, Settings, find_method
 from vampbic.methods.automatic import IDENTITY, NETWORK, VOICE
-from vampbic.processes.isolated import Progress, call_in_child
+from vampbic.processes.isolated import Progress, call_in_child, feed_to_child
 from vampbic.segmentation import Curve, Segment, Segmentation
 
 NEARLY_SPLIT = "one source here may be two; if you know how many there are, give --sources"
@@ -70,21 +70,25 @@ def segment(
     if not isinstance(audio, str | os.PathLike):
         if sample_rate is None:
             raise SettingsError("samples need their sample_rate")
-        return segment_blocks(array_blocks(audio, sample_rate), chosen, settings)
+        return _segment_samples(np.asarray(audio), sample_rate, chosen, settings)
     if sample_rate is not None:
         raise SettingsError("sample_rate is for samples; a file states its own")
+
+    from vampbic.audio.tracks import read_header
+
     work = partial(_segment_file, UserPath(audio), chosen, settings)
-    # The matrices are small, so BLAS's threads only spin beside ours, and can double the time.
-    # They are the caller's to set, but a child process has just one.
-    if os.environ.get("OPENBLAS_NUM_THREADS") != "1" and _is_long(UserPath(audio), settings):
+    if _needs_a_child(read_header(UserPath(audio), int(settings["track"])).duration, settings):
         return call_in_child(work, progress)
     return work(progress)
 
 
-def _is_long(path: Path, settings: Settings) -> bool:
-    from vampbic.audio.tracks import read_header
+def _needs_a_child(duration: float, settings: Settings) -> bool:
+    """The matrices are small, so BLAS's threads only spin beside ours, and can double the time.
 
-    return read_header(path, int(settings["track"])).duration > WORTH_A_PROCESS
+    They are the caller's to set, but a child process has just one.
+    """
+    heard = min(duration, float(settings["end"]) or duration) - float(settings["start"])
+    return heard > WORTH_A_PROCESS and os.environ.get("OPENBLAS_NUM_THREADS") != "1"
 
 
 def _segment_file(
@@ -98,6 +102,15 @@ def _segment_file(
         specs = streams_for(method, settings)
         recording = read_recording(path, specs, progress=progress, **hearing)
     return replace(analyse(recording, method, settings), source=path.absolute())
+
+
+def _segment_samples(
+    samples: np.ndarray, rate: int, method: Method, settings: Settings
+) -> Segmentation:
+    work = partial(segment_blocks, method=method, settings=settings)
+    if _needs_a_child(max(samples.shape, default=0) / max(rate, 1), settings):
+        return feed_to_child(work, array_blocks(samples, rate))
+    return work(array_blocks(samples, rate))
 
 
 def segment_blocks(

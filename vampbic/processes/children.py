@@ -53,13 +53,13 @@ def running(module: str) -> Iterator[Child]:
         stop(child)
 
 
-def enlarge_output_pipe(child: Child) -> None:
+def enlarge(pipe: IO[bytes] | None) -> None:
     """Only for speed. Linux refuses once a user's pipes hold 64 MiB in all."""
-    if sys.platform == "linux" and child.stdout:
+    if sys.platform == "linux" and pipe:
         import fcntl
 
         with suppress(OSError):
-            fcntl.fcntl(child.stdout, fcntl.F_SETPIPE_SZ, 1 << 20)
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
 
 
 def stop(child: Child) -> int:
@@ -75,6 +75,12 @@ def send(child: Child, item: object) -> None:
     assert child.stdin
     with suppress(OSError):
         _write(child.stdin, item)
+
+
+def end_input(child: Child) -> None:
+    assert child.stdin
+    with suppress(OSError):
+        child.stdin.close()
 
 
 def receive(child: Child) -> Any:

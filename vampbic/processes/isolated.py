@@ -2,45 +2,53 @@
 
 import pickle
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from functools import partial
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from vampbic.errors import VampbicError
 from vampbic.processes import children
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 Progress = Callable[[float], None]
-Send = Callable[[Any], None]
 
 
 def call_in_child(work: Callable[..., Result], progress: Progress | None) -> Result:
     """Gives `work(progress=...)`, which must pickle by name."""
     with _running(partial(_call, work)) as child:
-        while True:
-            message = children.expect(child)
-            while not wait([message], children.GLANCE).done:
-                pass
-            is_last, value = _checked(message.result())
-            if is_last:
-                result: Result = value
-                return result
+        while not (message := _awaited(children.expect(child)))[0]:
             if progress:
-                progress(value)
+                progress(message[1])
+        result: Result = message[1]
+        return result
+
+
+def feed_to_child(work: Callable[[Iterable[Item]], Result], items: Iterable[Item]) -> Result:
+    """Gives `work(items)`, which must pickle by name, and needn't take them all."""
+    with _running(work) as child:
+        children.enlarge(child.stdin)
+        answer = children.expect(child)
+        for item in takewhile(lambda _: not answer.done(), items):
+            children.send(child, item)
+        children.end_input(child)
+        result: Result = _awaited(answer)[1]
+        return result
 
 
 def iterate_in_child(work: Callable[[], Iterable[Result]]) -> Generator[Result]:
     """The items of `work()`, which must pickle by name. They should follow one another quickly,
     since on Windows Ctrl-C waits for the next."""
     with _running(partial(_iterate, work)) as child:
-        children.enlarge_output_pipe(child)
+        children.enlarge(child.stdout)
         while not (message := _checked(children.receive(child)))[0]:
             yield message[1]
 
 
 @contextmanager
-def _running(work: Callable[[Send], Any]) -> Iterator[children.Child]:
+def _running(work: Callable[[children.Parent], Any]) -> Iterator[children.Child]:
     with children.running(__name__) as child:
         children.send(child, work)
         try:
@@ -49,25 +57,32 @@ def _running(work: Callable[[Send], Any]) -> Iterator[children.Child]:
             raise VampbicError(f"the analysis crashed (status {children.stop(child)})") from None
 
 
+def _awaited(message: Future[Any]) -> tuple[bool, Any]:
+    while not wait([message], children.GLANCE).done:
+        pass
+    return _checked(message.result())
+
+
 def _checked(message: tuple[bool, Any] | Exception) -> tuple[bool, Any]:
+    """Whether it is the last, and its value."""
     if isinstance(message, Exception):
         raise message
     return message
 
 
-def _call(work: Callable[..., Any], send: Send) -> Any:
-    return work(progress=send)
+def _call(work: Callable[..., Any], parent: children.Parent) -> Any:
+    return work(progress=lambda share: parent.send((False, share)))
 
 
-def _iterate(work: Callable[[], Iterable[Any]], send: Send) -> None:
+def _iterate(work: Callable[[], Iterable[Any]], parent: children.Parent) -> None:
     for item in work():
-        send(item)
+        parent.send((False, item))
 
 
 def main() -> None:
     parent = children.Parent()
-    work: Callable[[Send], Any] = next(iter(parent))
+    work: Callable[[children.Parent], Any] = next(iter(parent))
     try:
-        parent.send((True, work(lambda item: parent.send((False, item)))))
+        parent.send((True, work(parent)))
     except Exception as error:
         parent.send(error)
