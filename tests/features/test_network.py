@@ -23,8 +23,9 @@ def test_numpy_gives_pytorchs_output():
         )
 
 
-def test_chunks_give_what_one_pass_over_everything_gives():
-    sound = np.r_[speech(), speech()[: 20 * RATE] / 9][: 75 * RATE]
+@pytest.mark.parametrize("seconds", [0.1, 31.5, 40, 40.1, 75, 80])
+def test_passages_give_what_one_pass_over_everything_gives(seconds):
+    sound = np.r_[speech()[RATE:], speech() / 9][: round(seconds * RATE)]
     spectrogram = Spectrogram(network.TRANSFORM)
     power = np.vstack([spectrogram.push(sound[None]), spectrogram.finish()])
     whole = network.infer(network.features(power), network.trained_layers())

@@ -13,7 +13,7 @@ from vampbic.base.arrays import Samples
 from vampbic.base.banded import Banded
 from vampbic.base.streams import RATE
 
-PERIODS = 50  # A second. At the usual rates, each of them holds a whole number of samples.
+PERIODS = 50  # In a second. At the usual rates, each holds a whole number of samples.
 HIGHEST_USUAL = 192_000  # Hz.
 BATCH = 200_000  # Samples of each channel that are filtered at once, at most.
 # The filter is flat up to 7 kHz, and 60 dB down from 9 kHz, so no alias falls below 7 kHz.
@@ -31,8 +31,8 @@ def resampled(blocks: Iterable[Samples], rate: int, channels: int) -> Iterable[S
 def _by_soxr(blocks: Iterable[Samples], rate: int, channels: int) -> Iterator[Samples]:
     stream = soxr.ResampleStream(rate, RATE, channels)
     for samples in blocks:
-        yield stream.resample_chunk(samples.T).T
-    yield stream.resample_chunk(np.zeros((0, channels), np.float32), last=True).T
+        yield stream.resample_chunk(samples.T).T.copy()
+    yield stream.resample_chunk(np.zeros((0, channels), np.float32), last=True).T.copy()
 
 
 def _by_polyphase(blocks: Iterable[Samples], rate: int, channels: int) -> Iterator[Samples]:

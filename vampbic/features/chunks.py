@@ -17,7 +17,7 @@ class Chunk(NamedTuple):
     The rest is the `Signal`'s so far, so the last chunk has it for the whole recording.
     """
 
-    data: Mapping[Input | None, object | None]
+    data: Mapping[Input | None, object]
     start: float
     stop: float
     duration: float

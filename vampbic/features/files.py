@@ -38,7 +38,7 @@ def read_recording(
     # A thread wouldn't do: Essentia holds the interpreter lock, and decoding wants it often.
     apart = duration > WORTH_A_PROCESS
     decode = partial(_decode, path, track, start, end)
-    if apart and not header.codec.startswith("pcm_"):
+    if apart and not header.codec.startswith("pcm_"):  # Which is too quick to repay a thread.
         decode = partial(_decode_ahead, path, track, start, end, header.codec)
 
     def chunks(inputs: Inputs) -> Generator[Chunk]:

@@ -35,8 +35,9 @@ LAGS = (0, 1, 3)  # Frames.
 FEATURES = BANDS + REGIONS * len(LAGS)
 PEAK_REACH = 50  # Frames on each side, whose greatest power sets the level.
 FLOOR = np.float32(1e-7)  # Of that power.
-PASSAGE = 1500  # Frames that are run at once.
-LAYERS_REACH, CONTEXT = 20, 75  # Frames on each side that sway them: as features, and as spectra.
+PASSAGE = 1500  # Frames that are run at once, at the least.
+LAYERS_REACH = 20  # Frames on each side whose features sway an output.
+CONTEXT = 75  # Frames on each side whose spectra do.
 
 Layer = tuple[Frames, Frames]  # Weights (taps, inputs, outputs) and biases.
 
@@ -123,9 +124,10 @@ class Passages:
         if sum(map(len, self.held)) < self.done + (1 if last else PASSAGE + CONTEXT):
             return None
         frames = np.concatenate(self.held)
+        start, stop = self.done, (len(frames) - CONTEXT) // BLOCK_FRAMES * BLOCK_FRAMES
         if last:
             frames = np.pad(frames, ((0, -len(frames) % BLOCK_FRAMES), (0, 0)), mode="edge")
-        start, stop = self.done, (len(frames) - CONTEXT * (not last)) // BLOCK_FRAMES * BLOCK_FRAMES
+            stop = len(frames)
         self.held, self.done = [frames[stop - CONTEXT :]], CONTEXT
         first = max(0, start - LAYERS_REACH)
         blocks = slice((start - first) // BLOCK_FRAMES, (stop - first) // BLOCK_FRAMES)

@@ -77,8 +77,8 @@ class Preparation(Protocol):
     For long files that is another process, which shares the work with the one that Essentia is in.
     """
 
-    def push(self, power: Frames, last: bool) -> object | None:
-        """Take the next spectra, if any, and give what is ready for the extractor, if anything."""
+    def push(self, power: Frames, last: bool) -> object:
+        """Take the next spectra, if any, and give what is ready for the extractor, or None."""
 
 
 class Input(NamedTuple):

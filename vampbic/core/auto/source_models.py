@@ -66,7 +66,7 @@ class SourceModels:
         for cluster in clusters:
             cells[cluster.members] = sum(sizes) + cluster.cells
             sizes.append(cluster.cells[-1] + 1)
-        owners = np.arange(len(clusters)).repeat(sizes)
+        owners = np.arange(len(clusters)).repeat(sizes)  # The cluster of each cell.
         totals = gaussian.pooled(scores, cells)
         ratios = totals[np.arange(len(owners)), owners, None] - totals
         ratios /= np.maximum(np.bincount(cells, self.counts), 1)[:, None]

@@ -32,17 +32,20 @@ def _search(rows: Frames, columns: Frames, near: Indices, found: Indices, values
         for at in range(first, first + len(tile)):
             row = tile[at - first]
             row[near[at, 0] : near[at, 1]] = -np.inf
-            for column in shortlist[: _shortlist(row, found.shape[1], shortlist)]:
-                rank = found.shape[1]
-                while rank > 0 and values[at, rank - 1] < row[column]:
-                    rank -= 1
-                for lower in range(found.shape[1] - 1, rank, -1):
-                    values[at, lower], found[at, lower] = (
-                        values[at, lower - 1],
-                        found[at, lower - 1],
-                    )
-                if rank < found.shape[1]:
-                    values[at, rank], found[at, rank] = row[column], column
+            listed = _shortlist(row, found.shape[1], shortlist)
+            _keep_greatest(row, shortlist[:listed], found[at], values[at])
+
+
+@kernel
+def _keep_greatest(row: Frames, columns: Indices, found: Indices, values: Frames) -> None:
+    """An insertion sort into `values`, from whose end the rest fall."""
+    for column in columns:
+        if row[column] > values[-1]:
+            rank = len(values) - 1
+            while rank > 0 and values[rank - 1] < row[column]:
+                values[rank], found[rank] = values[rank - 1], found[rank - 1]
+                rank -= 1
+            values[rank], found[rank] = row[column], column
 
 
 @kernel
