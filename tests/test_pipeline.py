@@ -1,5 +1,8 @@
 """Samples as they really come, through the library."""
 
+import logging
+from functools import partial
+
 import numpy as np
 import pytest
 import soxr
@@ -13,6 +16,7 @@ from trouble import TROUBLES
 from vampbic import pipeline
 from vampbic.audio.blocks import Block
 from vampbic.pipeline import segment_blocks
+from vampbic.processes import isolated
 
 METHODS = ["auto", *PAPER_METHODS]
 
@@ -166,6 +170,11 @@ def test_long_samples_in_a_child_give_the_same_result_and_errors(monkeypatch, en
         vampbic.segment(samples, sample_rate=RATE, channel=2)
     with pytest.raises(vampbic.AudioError, match="array of numbers"):
         vampbic.segment(samples.astype(complex), sample_rate=RATE)
+
+
+def test_a_childs_notices_reach_the_callers_logger(caplog, capfd):
+    isolated.feed_to_child(partial(logging.getLogger("vampbic").warning, "%.0s100%% done"), [])
+    assert (caplog.messages, capfd.readouterr().err) == (["100% done"], "")
 
 
 @pytest.mark.parametrize("given", [SPEAKERS, "samples"])

@@ -33,9 +33,13 @@ class Envelopes(Shapes):
     """Shapes whose harmonics are blurred, at every other bin."""
 
     def __init__(self, transform: Transform) -> None:
+        super().__init__(transform)
         bins = np.fft.rfftfreq(transform.size, 1 / RATE)
         weights = np.maximum(0, 1 - np.abs(bins[:, None] - bins[::2]) / BLUR)
-        self.smoothed = Banded(weights / weights.sum(axis=0))
+        self.blur = Banded(weights / weights.sum(axis=0))
+
+    def smoothed(self, power: Frames) -> Frames:
+        return self.blur(power)
 
 
 def voice(spec: StreamSpec) -> Described:

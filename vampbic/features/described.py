@@ -40,7 +40,10 @@ class Shapes:
     """Splits power spectra into their shapes and their levels in dB. Gain changes no shape."""
 
     def __init__(self, transform: Transform) -> None:
-        self.smoothed: Callable[[Frames], Frames] = lambda power: power
+        self.transform = transform
+
+    def smoothed(self, power: Frames) -> Frames:
+        return power
 
     def push(self, power: Frames, last: bool) -> tuple[Frames, Frames] | None:
         if not len(power):

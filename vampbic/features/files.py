@@ -74,8 +74,9 @@ def _decode(path: Path, track: int, start: float, end: float, warn: Warn) -> Gen
 def _decode_ahead(
     path: Path, track: int, start: float, end: float, codec: str, warn: Warn
 ) -> Generator[Block]:
-    """In a thread, which is for a process of our own."""
+    """A thread decodes. Nothing stops it early, so this is only for a child process."""
     from vampbic.audio.flac import read_flac_blocks
 
+    # libFLAC's reader first checks the whole file, which an excerpt may not repay.
     read = read_flac_blocks if codec == "flac" and not end else read_blocks
     return ahead(excerpt(read(path, track, warn), start, end), BLOCKS_AHEAD)

@@ -3,6 +3,7 @@
 `multiprocessing` would import the user's script again, and leaves helpers behind when killed.
 """
 
+import logging
 import os
 import pickle
 import subprocess
@@ -13,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from vampbic.processes.memory import economise
 
@@ -24,6 +25,11 @@ GLANCE = 0.2  # Seconds. On Windows, Ctrl-C doesn't end a wait.
 _APART: dict[str, Any] = {"start_new_session": True}
 if sys.platform == "win32":
     _APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+
+
+class _Logged(NamedTuple):
+    level: int
+    text: str
 
 
 def command(module: str, search_path: Iterable[str]) -> list[str]:
@@ -84,8 +90,11 @@ def end_input(child: Child) -> None:
 
 
 def receive(child: Child) -> Any:
+    """Its next item. What it has logged until then goes to our own logger."""
     assert child.stdout
-    return pickle.load(child.stdout)
+    while isinstance(item := pickle.load(child.stdout), _Logged):
+        logging.getLogger("vampbic").log(item.level, "%s", item.text)
+    return item
 
 
 def expect(child: Child) -> Future[Any]:
@@ -109,10 +118,21 @@ class Parent:
         self.input, self.output = own_standard_streams()
         exit_with_parent(int(os.environ[PARENT]))
         economise()
+        self.lock = threading.Lock()
+
+    def take_notices(self) -> None:
+        """From now on, what is logged here is logged in the parent instead."""
+
+        def forward(record: logging.LogRecord) -> bool:
+            self.send(_Logged(record.levelno, record.getMessage()))
+            return False
+
+        logging.getLogger("vampbic").addFilter(forward)
 
     def send(self, item: object) -> None:
         try:
-            _write(self.output, item)
+            with self.lock:
+                _write(self.output, item)
         except OSError:
             os._exit(1)
 

@@ -6,7 +6,7 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from functools import partial
 from itertools import takewhile
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from vampbic.errors import VampbicError
 from vampbic.processes import children
@@ -16,13 +16,20 @@ Result = TypeVar("Result")
 Progress = Callable[[float], None]
 
 
+class Message(NamedTuple):
+    """From the child: an item or a share of the progress, and last of all the result."""
+
+    value: Any
+    is_last: bool = False
+
+
 def call_in_child(work: Callable[..., Result], progress: Progress | None) -> Result:
     """Gives `work(progress=...)`, which must pickle by name."""
     with _running(partial(_call, work)) as child:
-        while not (message := _awaited(children.expect(child)))[0]:
+        while not (message := _awaited(children.expect(child))).is_last:
             if progress:
-                progress(message[1])
-        result: Result = message[1]
+                progress(message.value)
+        result: Result = message.value
         return result
 
 
@@ -34,7 +41,7 @@ def feed_to_child(work: Callable[[Iterable[Item]], Result], items: Iterable[Item
         for item in takewhile(lambda _: not answer.done(), items):
             children.send(child, item)
         children.end_input(child)
-        result: Result = _awaited(answer)[1]
+        result: Result = _awaited(answer).value
         return result
 
 
@@ -43,8 +50,8 @@ def iterate_in_child(work: Callable[[], Iterable[Result]]) -> Generator[Result]:
     since on Windows Ctrl-C waits for the next."""
     with _running(partial(_iterate, work)) as child:
         children.enlarge(child.stdout)
-        while not (message := _checked(children.receive(child)))[0]:
-            yield message[1]
+        while not (message := _checked(children.receive(child))).is_last:
+            yield message.value
 
 
 @contextmanager
@@ -57,32 +64,32 @@ def _running(work: Callable[[children.Parent], Any]) -> Iterator[children.Child]
             raise VampbicError(f"the analysis crashed (status {children.stop(child)})") from None
 
 
-def _awaited(message: Future[Any]) -> tuple[bool, Any]:
+def _awaited(message: Future[Any]) -> Message:
     while not wait([message], children.GLANCE).done:
         pass
     return _checked(message.result())
 
 
-def _checked(message: tuple[bool, Any] | Exception) -> tuple[bool, Any]:
-    """Whether it is the last, and its value."""
+def _checked(message: Message | Exception) -> Message:
     if isinstance(message, Exception):
         raise message
     return message
 
 
 def _call(work: Callable[..., Any], parent: children.Parent) -> Any:
-    return work(progress=lambda share: parent.send((False, share)))
+    return work(progress=lambda share: parent.send(Message(share)))
 
 
 def _iterate(work: Callable[[], Iterable[Any]], parent: children.Parent) -> None:
     for item in work():
-        parent.send((False, item))
+        parent.send(Message(item))
 
 
 def main() -> None:
     parent = children.Parent()
+    parent.take_notices()
     work: Callable[[children.Parent], Any] = next(iter(parent))
     try:
-        parent.send((True, work(parent)))
+        parent.send(Message(work(parent), is_last=True))
     except Exception as error:
         parent.send(error)

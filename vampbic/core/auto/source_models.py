@@ -41,7 +41,7 @@ class _Fitted(NamedTuple):
     members: Indices
     scores: Floats
     held_out: Floats
-    cells: Indices
+    cells: Indices  # Which of the cluster's cells the block falls in.
 
 
 class SourceModels:
@@ -50,7 +50,7 @@ class SourceModels:
     def __init__(self, blocks: Floats, tuning: Tuning) -> None:
         self.blocks, self.counts = blocks, blocks[:, 0].copy()
         self.prior, self.ridge = prior_from(blocks.sum(axis=0), tuning), tuning.ridge
-        self.fitted: dict[bytes, _Fitted] = {}
+        self.fitted: dict[bytes, _Fitted] = {}  # By membership. A scene has about a hundred.
 
     def scores(self, labels: Indices, held_out_share: float) -> Floats:
         """Log-likelihoods (blocks, clusters).

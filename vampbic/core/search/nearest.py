@@ -26,7 +26,7 @@ def nearest(points: Frames, hubness: Floats, near: Indices, count: int) -> tuple
 @kernel
 def _search(rows: Frames, columns: Frames, near: Indices, found: Indices, values: Frames) -> None:
     """The greatest values in each row of `rows @ columns`, outside its range `near`, and where."""
-    shortlist = np.empty(len(rows) + 1, np.int64)
+    shortlist = np.empty(len(rows) + 1, np.int64)  # With room for one that isn't kept.
     for first in range(0, len(rows), TILE):
         tile = rows[first : first + TILE] @ columns
         for at in range(first, first + len(tile)):
@@ -52,7 +52,7 @@ def _keep_greatest(row: Frames, columns: Indices, found: Indices, values: Frames
 def _shortlist(row: Frames, count: int, columns: Indices) -> int:
     """List a few `columns`, among which are the `count` greatest, and give their number.
 
-    The columns are dealt into lanes. If `count` lanes peak above some value, it is too low.
+    The columns are dealt into lanes. A value under the peaks of `count` lanes can be left out.
     """
     peaks = np.full(LANES, -np.inf, np.float32)
     for first in range(0, len(row), LANES):
@@ -71,6 +71,6 @@ def _shortlist(row: Frames, count: int, columns: Indices) -> int:
     for lane in range(LANES):
         if peaks[lane] >= least:
             for column in range(lane, len(row), LANES):
-                columns[listed] = column
+                columns[listed] = column  # Then kept or not, which is quicker than a branch.
                 listed += row[column] >= least
     return listed

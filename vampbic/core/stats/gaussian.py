@@ -40,12 +40,12 @@ def statistics(frames: Frames, edges: Indices) -> Floats:
     square, x = np.empty((side, width)), np.zeros((5, width))
     for piece in range(len(stats)):
         square[:] = 0.0
-        for first in range(edges[piece], edges[piece + 1], 5):  # Five a pass spare most stores.
+        for first in range(edges[piece], edges[piece + 1], 5):  # Five frames, a to e, a pass.
             for t in range(first, first + 5):
-                counts = t < edges[piece + 1] and not np.isnan(frames[t, 0])
-                x[t - first, 0] = counts
+                is_heard = t < edges[piece + 1] and not np.isnan(frames[t, 0])
+                x[t - first, 0] = is_heard
                 for i in range(1, side):
-                    x[t - first, i] = frames[t, i - 1] if counts else 0.0
+                    x[t - first, i] = frames[t, i - 1] if is_heard else 0.0
             for i in range(side):
                 a, b, c, d, e = x[0, i], x[1, i], x[2, i], x[3, i], x[4, i]
                 for j in range((i + 16) // 16 * 16):

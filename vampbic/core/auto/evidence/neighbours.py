@@ -34,11 +34,14 @@ def find_links(scene: Scene) -> Indices:
 
 
 class Neighbours(Evidence):
-    """Link i joins the blocks `here[i]` and `there[i]`, and is listed once each way."""
+    """Link i joins the blocks `here[i]` and `there[i]`, and is listed once each way.
+
+    The `links` may have been found among only some of the scene's frames: those that aren't copies.
+    """
 
     def __init__(self, scene: Scene, links: Indices) -> None:
         super().__init__(scene)
-        block_of = np.zeros(scene.at[-1] + 1 - scene.at[0], np.int64)
+        block_of = np.zeros(scene.at[-1] + 1 - scene.at[0], np.int64)  # Each frame from its first.
         block_of[scene.at - scene.at[0]] = np.arange(len(scene.at)) // scene.block_size
         ends = block_of[links - scene.at[0]]
         self.here, self.there = ends.ravel(), ends[::-1].ravel()
