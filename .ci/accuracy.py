@@ -34,7 +34,7 @@ FLOORS = {
         "auto --by kind": {"speech": 0.97, "solo": 0.75, "choir": 0.75},
     },
     "items": {
-        "auto --by kind": {"kinds": 0.9, "speech or not": 0.97},
+        "auto --by kind": {"kinds": 0.96, "speech or not": 0.97},
         "auto --by item": {"tapes": 0.93},
     },
 }

@@ -8,7 +8,7 @@ from vampbic.core.runs import renumbered, sliding
 from vampbic.core.search.pelt import optimal_partition
 from vampbic.core.stats import gaussian
 
-STEP, LONGEST_PIECE = 2, 60  # Blocks. Both are there to save time.
+STEP, LONGEST_PIECE = 2, 100  # Blocks. Both are there to save time.
 NOMINAL_FRAMES = 1000  # BIC's N, fixed so that a scene's length doesn't change the penalty.
 LIKELY = 0.4  # A boundary prior that is worth a cut.
 
