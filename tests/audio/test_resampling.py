@@ -44,12 +44,13 @@ def test_the_length_is_soxrs_however_the_samples_arrive(rate, length, seed):
     assert np.array_equal(at_16_khz(samples, rate, np.sort(rng.integers(length, size=5))), whole)
 
 
+@pytest.mark.parametrize("rate", [8000, 44100, 48000])
 @pytest.mark.parametrize("alike", [0, 199_999, 300_000, 500_000])
-def test_channels_that_part_at_any_time_are_each_resampled_as_if_alone(alike):
+def test_channels_that_part_at_any_time_are_each_resampled_as_if_alone(alike, rate):
     samples = np.random.default_rng(0).normal(size=(3, 500_000))
     samples[1:, :alike] = samples[0, :alike]
-    alone = [at_16_khz(channel, 44100)[0] for channel in samples]
-    assert np.allclose(at_16_khz(samples, 44100), alone, atol=1e-6)
+    alone = [at_16_khz(channel, rate)[0] for channel in samples]
+    assert np.allclose(at_16_khz(samples, rate), alone, atol=1e-6)
 
 
 @given(st.integers(1, 60), st.integers(1, 60), st.integers(0, 9), st.integers(0, 5))
